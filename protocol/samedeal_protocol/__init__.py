@@ -1,0 +1,1 @@
+"""The wire messages, the replay record and the games. Nothing here does I/O."""

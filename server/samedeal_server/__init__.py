@@ -1,0 +1,1 @@
+"""The Samedeal server. Its flags are public; its Python names are not."""

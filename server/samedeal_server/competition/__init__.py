@@ -1,0 +1,1 @@
+"""Runs, races, the queue, rooms, dailies and ratings."""

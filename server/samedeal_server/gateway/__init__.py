@@ -1,0 +1,1 @@
+"""Sockets, HTTP and limits: everything between a client and the competition."""

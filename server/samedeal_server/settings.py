@@ -1,0 +1,31 @@
+"""What an operator can set. Each field is a flag and a SAMEDEAL_* variable."""
+
+from pathlib import Path
+
+from pydantic import Field
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(env_prefix="SAMEDEAL_", env_ignore_empty=True)
+
+    host: str = Field("127.0.0.1", description="The address to listen on.")
+    port: int = Field(8765, ge=0, le=65535, description="The port; 0 picks a free one.")
+    data_dir: Path | None = Field(None, description="Where the embedded Redis keeps its files.")
+    redis_url: str | None = Field(None, description="Use this Redis instead of the embedded one.")
+    workers: int = Field(1, ge=1, le=256, description="Nodes to run on this port.")
+    countdown: float = Field(3, ge=0, le=60, description="Seconds before a race starts.")
+    no_rate_limits: bool = Field(False, description="Lift the rates and the per-address caps.")
+    max_connections: int = Field(20_000, ge=1, description="Connections that one node holds.")
+    trusted_proxies: str = Field(
+        "", description="Comma-separated addresses or networks whose X-Forwarded-For is believed."
+    )
+    invite_key: str | None = Field(None, description="New players must present this key.")
+    deal_supply: int = Field(
+        100, ge=1, le=100_000, description="Proved deals that a node keeps ready for each game."
+    )
+    keep_races_days: int = Field(90, ge=1, le=3650, description="Days to keep a race's replay.")
+    flaky: bool = Field(
+        False, description="Drop connections and delay frames, to test a client's resume logic."
+    )
+    log_level: str = Field("info", pattern="^(debug|info|warning|error)$", description="Log level.")
