@@ -1,0 +1,277 @@
+"""What a client sends."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from .fields import Date, GameId, Id, Message, Name, RaceId, Seed, TypedCode, optional
+
+Seq = Annotated[int, Field(description="One more than the run's last `seq`.")]
+_OFFSET = {"ge": 0, "le": 2**31}
+_LIMIT = {"ge": 1, "le": 100}
+
+
+class Hello(Message):
+    """Say who you are: a new player without a token, a returning one with it. Answer: `welcome`."""
+
+    type: Literal["hello"] = "hello"
+    protocol: int = Field(description="The protocol's version: 1.")
+    name: Name | None = optional("1 to 24 characters. With a token, it renames the player.")
+    token: str | None = optional("From an earlier `welcome`.", max_length=256)
+    bot: bool | None = optional("True for a program. It is fixed when the player is made.")
+    invite: str | None = optional("A private server's key, for a new player.", max_length=256)
+
+
+class Ping(Message):
+    """Check the connection and read the server's clock. Answer: `pong`. Needs no `hello`."""
+
+    type: Literal["ping"] = "ping"
+
+
+class SetName(Message):
+    """Change your name. Answer: `renamed`."""
+
+    type: Literal["set_name"] = "set_name"
+    name: Name = Field(description="1 to 24 characters, with no control characters.")
+
+
+class Queue(Message):
+    """Wait for a rated race. Answer: `queued`, and later `race_start`.
+
+    The place in the queue lasts as long as the connection: queue again after a reconnect.
+    """
+
+    type: Literal["queue"] = "queue"
+    game: GameId
+
+
+class LeaveQueue(Message):
+    """Stop waiting. Answer: `left_queue`, after the `race_start` if you were already paired."""
+
+    type: Literal["leave_queue"] = "leave_queue"
+
+
+class CreateRoom(Message):
+    """Open a room for unrated races and be its host. Answer: `room`."""
+
+    type: Literal["create_room"] = "create_room"
+    game: GameId
+    seats: int | None = optional("The race starts when these are full; 2 by default.", ge=2, le=16)
+    time_limit_s: int | None = optional("The clock; the game's own by default.", ge=5, le=3600)
+    seed: Seed | None = optional("The deal of the room's first race, which may not be winnable.")
+    open_table: bool | None = optional("Show every board live to those who watch.")
+
+
+class JoinRoom(Message):
+    """Take a seat in a room. Answer: `room`, which everyone in it gets."""
+
+    type: Literal["join_room"] = "join_room"
+    code: TypedCode
+
+
+class LeaveRoom(Message):
+    """Give up your seat in a room; a run under way goes on. Answer: `left_room`."""
+
+    type: Literal["leave_room"] = "leave_room"
+
+
+class StartRoom(Message):
+    """As host, race whoever is in the room: two or more. Answer: `room`, then `race_start`."""
+
+    type: Literal["start_room"] = "start_room"
+
+
+class Rematch(Message):
+    """Offer or accept an unrated race on a new deal. Answer: `rematch_offer`.
+
+    It starts when all the players of your latest race, or of your room, have asked. The offer
+    lasts until you cancel it, start something else or lose the connection.
+    """
+
+    type: Literal["rematch"] = "rematch"
+    race: RaceId
+
+
+class CancelRematch(Message):
+    """Take back your offer of a rematch. Answer: `rematch_offer`."""
+
+    type: Literal["cancel_rematch"] = "cancel_rematch"
+    race: RaceId
+
+
+class Daily(Message):
+    """Start your one attempt at today's daily, or resume it. Answer: `race_start`."""
+
+    type: Literal["daily"] = "daily"
+    game: GameId
+
+
+class PastDaily(Message):
+    """Play an earlier day's deal, unranked. Answer: `race_start`."""
+
+    type: Literal["past_daily"] = "past_daily"
+    game: GameId
+    date: Date = Field(description="A UTC day whose daily has closed.")
+
+
+class Practice(Message):
+    """Play alone for up to an hour, with undo and hints. Answer: `race_start`."""
+
+    type: Literal["practice"] = "practice"
+    game: GameId
+    seed: Seed | None = optional("A deal of your choice; by default a new, winnable one.")
+
+
+class RaceHouse(Message):
+    """Race a house opponent, unrated. Answer: `race_start`."""
+
+    type: Literal["race_house"] = "race_house"
+    game: GameId
+    level: Id = Field(description="`easy`, `medium` or `hard`.")
+
+
+class RaceGhost(Message):
+    """Race the recording of a finished run on its own deal, unrated. Answer: `race_start`."""
+
+    type: Literal["race_ghost"] = "race_ghost"
+    race: RaceId
+    player: Id | None = optional("The id of the player whose run to race; the winner by default.")
+
+
+class Move(Message):
+    """Make a move. Answer: `moved`, once the move is stored."""
+
+    type: Literal["move"] = "move"
+    race: RaceId
+    seq: Seq
+    move: str = Field(max_length=64, description="`draw`, `redeal` or `SOURCE-TARGET`.")
+
+
+class Undo(Message):
+    """In practice, take back the last move. It uses up a `seq`. Answer: `board`."""
+
+    type: Literal["undo"] = "undo"
+    race: RaceId
+    seq: Seq
+
+
+class GetHint(Message):
+    """In practice, ask what a good player who sees only the table would do. Answer: `hint`."""
+
+    type: Literal["get_hint"] = "get_hint"
+    race: RaceId
+
+
+class Sync(Message):
+    """Ask what is stored of your run. Answer: `board`, or `race_end` when the race is over."""
+
+    type: Literal["sync"] = "sync"
+    race: RaceId
+
+
+class Stop(Message):
+    """End your run and keep its score. Answer: `progress`."""
+
+    type: Literal["stop"] = "stop"
+    race: RaceId
+
+
+class GetDaily(Message):
+    """Ask about today's daily without starting it. Answer: `daily_info`. Needs no `hello`."""
+
+    type: Literal["get_daily"] = "get_daily"
+    game: GameId
+
+
+class GetLeaderboard(Message):
+    """Read a page of a leaderboard. Answer: `leaderboard`. Needs no `hello`."""
+
+    type: Literal["get_leaderboard"] = "get_leaderboard"
+    game: GameId
+    board: Id = Field(description="`rating`, `daily`, `season` or `fastest`.")
+    date: Date | None = optional("The day of `daily`, or any day in `season`; today by default.")
+    bots: bool | None = optional("True for the bots' board.")
+    offset: int | None = optional("Entries to skip.", **_OFFSET)
+    limit: int | None = optional("Entries to return; 20 by default.", **_LIMIT)
+    around: Id | None = optional("A player's id: centre the page on them, whatever `offset` is.")
+
+
+class GetProfile(Message):
+    """Read a player's ratings, streaks and history. Answer: `profile`. Needs no `hello`."""
+
+    type: Literal["get_profile"] = "get_profile"
+    player: Id | None = optional("A player's id; after `hello`, your own by default.")
+    offset: int | None = optional("Races of the history to skip.", **_OFFSET)
+    limit: int | None = optional("Races to return; 20 by default.", **_LIMIT)
+
+
+class GetReplay(Message):
+    """Read a finished race's record. Answer: `replay`. Needs no `hello`."""
+
+    type: Literal["get_replay"] = "get_replay"
+    race: RaceId
+
+
+class ListRaces(Message):
+    """List the public races under way, newest first. Answer: `races`. Needs no `hello`."""
+
+    type: Literal["list_races"] = "list_races"
+    game: Id | None = optional("Only this game's races.")
+    limit: int | None = optional("Races to return; 20 by default.", **_LIMIT)
+
+
+class Watch(Message):
+    """Watch a race, in place of whatever you watched. Answer: `watching`. Needs no `hello`.
+
+    Each run's `progress` follows, and at the end a `watch_board` for each run and `race_end`.
+    """
+
+    type: Literal["watch"] = "watch"
+    race: RaceId
+
+
+class WatchRoom(Message):
+    """Watch a room and each race in it. Answer: `watching_room`. Needs no `hello`."""
+
+    type: Literal["watch_room"] = "watch_room"
+    code: TypedCode
+
+
+class Unwatch(Message):
+    """Stop watching. Answer: `unwatched`. Needs no `hello`."""
+
+    type: Literal["unwatch"] = "unwatch"
+
+
+ClientMessage = Annotated[
+    Hello
+    | Ping
+    | SetName
+    | Queue
+    | LeaveQueue
+    | CreateRoom
+    | JoinRoom
+    | LeaveRoom
+    | StartRoom
+    | Rematch
+    | CancelRematch
+    | Daily
+    | PastDaily
+    | Practice
+    | RaceHouse
+    | RaceGhost
+    | Move
+    | Undo
+    | GetHint
+    | Sync
+    | Stop
+    | GetDaily
+    | GetLeaderboard
+    | GetProfile
+    | GetReplay
+    | ListRaces
+    | Watch
+    | WatchRoom
+    | Unwatch,
+    Field(discriminator="type"),
+]

@@ -1,0 +1,83 @@
+"""The base of every message, and the field types that several messages share."""
+
+import datetime
+import re
+import unicodedata
+from typing import Annotated, Any
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field
+
+PROTOCOL_VERSION = 1
+NAME_LENGTH = 24
+
+_DIRECTION_MARKS = frozenset(
+    "\u061c\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069"
+)
+# Letters and symbols by category, but drawn as nothing.
+_BLANKS = frozenset("\u115f\u1160\u2800\u3164\uffa0")
+
+
+def clean_name(text: str) -> str:
+    """Trim and normalise a player's name, or raise ValueError saying what is wrong with it."""
+    name = unicodedata.normalize("NFC", text).strip()
+    for char in name:
+        if char in _DIRECTION_MARKS or unicodedata.category(char) in ("Cc", "Cs", "Zl", "Zp"):
+            raise ValueError(f"a name can't hold the control character U+{ord(char):04X}")
+    name = " ".join(name.split())
+    if not 1 <= len(name) <= NAME_LENGTH:
+        raise ValueError(f"a name has 1 to {NAME_LENGTH} characters, not {len(name)}")
+    if all(
+        char in _BLANKS or unicodedata.category(char) in ("Cf", "Mn", "Me", "Zs") for char in name
+    ):
+        raise ValueError("a name needs at least one visible character")
+    return name
+
+
+def _clean_code(text: str) -> str:
+    return re.sub(r"[\s\-\u2010-\u2015\u2212]", "", text).upper()
+
+
+def _real_date(text: str) -> str:
+    datetime.date.fromisoformat(text)
+    return text
+
+
+def optional(description: str, **limits: Any) -> Any:
+    """A field that is left out of the frame when it has no value."""
+    return Field(None, description=description, exclude_if=lambda value: value is None, **limits)
+
+
+Name = Annotated[str, AfterValidator(clean_name)]
+Date = Annotated[str, Field(pattern=r"^[0-9]{4}-[0-9]{2}-[0-9]{2}$"), AfterValidator(_real_date)]
+Seed = Annotated[str, Field(min_length=1, max_length=64)]
+Ref = Annotated[str, Field(max_length=64)] | Annotated[int, Field(gt=-(2**53), lt=2**53)]
+Id = Annotated[str, Field(max_length=64)]
+RaceId = Annotated[Id, Field(description="The race's id.")]
+GameId = Annotated[Id, Field(description="`bobby` or `blondes_and_brunettes`; an open set.")]
+TypedCode = Annotated[
+    str,
+    Field(max_length=32, description="A room's code, in any letter case, with spaces or dashes."),
+    AfterValidator(_clean_code),
+]
+Mode = Annotated[
+    str,
+    Field(
+        description="`ranked`, `rematch`, `room`, `daily`, `past_daily`, `practice`, `house` or "
+        "`ghost`; an open set."
+    ),
+]
+Score = Annotated[int, Field(description="The most cards that the run has had on the foundations.")]
+Commitment = Annotated[str, Field(description="The hex SHA-256 of `commit:GAME:SEED`.")]
+
+
+class Model(BaseModel):
+    """Known fields are strict and unknown ones are ignored."""
+
+    model_config = ConfigDict(strict=True, extra="ignore", frozen=True)
+
+
+class Message(Model):
+    """One frame."""
+
+    type: str
+    ref: Ref | None = optional("Chosen by the client; a request's answer or error echoes it.")

@@ -1,0 +1,305 @@
+"""What the server sends."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from .fields import Commitment, GameId, Message, Mode, Model, RaceId, Score, optional
+from .results import DailyResult, Entry, PastRace, Player, Rating, Record, Standing, Streak
+
+Now = Annotated[int, Field(description="The server's clock, in Unix milliseconds.")]
+EndsAt = Annotated[int, Field(description="When the clock runs out.")]
+RoomCode = Annotated[str, Field(description="The room's code.")]
+StoredSeq = Annotated[int, Field(description="How many of the run's moves are stored.")]
+Stock = Annotated[int, Field(description="Cards in the stock.")]
+Redeals = Annotated[int, Field(description="Redeals left.")]
+Legal = Annotated[list[str], Field(description="Every legal move, in no particular order.")]
+
+
+class Welcome(Message):
+    """The answer to `hello`. Whatever the player was doing follows it."""
+
+    type: Literal["welcome"] = "welcome"
+    player: Player = Field(description="You.")
+    token: str = Field(description="The secret to come back with.")
+    now: Now
+    race: str | None = Field(description="The race of your unfinished run.")
+    room: str | None = optional("The code of the room that you are in.")
+    awaiting: list[str] = Field(
+        [], description="Races that go on after your run in them ended. Each ends in `race_end`."
+    )
+
+
+class Pong(Message):
+    """The answer to `ping`."""
+
+    type: Literal["pong"] = "pong"
+    now: Now
+
+
+class Renamed(Message):
+    """Your name has changed. Races under way and old records keep the former one."""
+
+    type: Literal["renamed"] = "renamed"
+    player: Player = Field(description="You.")
+
+
+class Queued(Message):
+    """You are waiting for an opponent."""
+
+    type: Literal["queued"] = "queued"
+    game: GameId
+
+
+class LeftQueue(Message):
+    """You are in no queue."""
+
+    type: Literal["left_queue"] = "left_queue"
+
+
+class RoomState(Message):
+    code: RoomCode
+    game: GameId
+    seats: int = Field(description="How many players it holds.")
+    players: list[Player] = Field(description="Who is in it, the host first.")
+    chosen_seed: bool = Field(description="Whether the host chose the next race's deal.")
+    time_limit_s: int | None = optional("Each race's clock.")
+    open_table: bool = Field(False, description="Whether watchers see the boards live.")
+    race: str | None = optional("The race under way in it.")
+
+
+class Room(RoomState):
+    """Your room, sent whenever it changes. It lasts between races."""
+
+    type: Literal["room"] = "room"
+
+
+class LeftRoom(Message):
+    """You are in no room: you asked to leave, or started something else between races."""
+
+    type: Literal["left_room"] = "left_room"
+
+
+class RematchOffer(Message):
+    """Who wants a rematch of a race, sent to its players whenever that changes."""
+
+    type: Literal["rematch_offer"] = "rematch_offer"
+    race: RaceId
+    players: list[str] = Field(description="The ids of those who want it.")
+
+
+class RaceHeader(Model):
+    race: RaceId
+    game: GameId
+    mode: Mode
+    players: list[Player] = Field(description="Everyone in the race.")
+    commitment: Commitment
+    chosen_seed: bool = Field(description="Whether a player chose the deal, and so may know it.")
+    starts_at: int = Field(description="When the boards are sent and moves are first accepted.")
+    ends_at: EndsAt
+    open_table: bool = Field(False, description="Whether watchers see the boards live.")
+    date: str | None = optional("For a daily or a past daily: its date.")
+    ratings: dict[str, Rating] | None = optional("In a `ranked` race: ratings by player id.")
+
+
+class RaceStart(RaceHeader, Message):
+    """You have a seat in a race, new or resumed. `board` follows at `starts_at`."""
+
+    type: Literal["race_start"] = "race_start"
+
+
+class Table(Message):
+    race: RaceId
+    seq: StoredSeq
+    piles: dict[str, list[str]] = Field(description="Every pile, each bottom to top.")
+    stock: Stock
+    redeals: Redeals
+    base: str | None = Field(description="The rank that foundations start from, if there is one.")
+    score: Score
+
+
+class Board(Table):
+    """Your whole board, as stored. It may come at any time, and replaces what you had."""
+
+    type: Literal["board"] = "board"
+    legal: Legal
+    ends_at: EndsAt
+
+
+class Moved(Message):
+    """Your move is stored. Merge `piles` into your board."""
+
+    type: Literal["moved"] = "moved"
+    race: RaceId
+    seq: StoredSeq
+    piles: dict[str, list[str]] = Field(description="The piles that changed, each whole.")
+    stock: Stock
+    redeals: Redeals
+    score: Score
+    legal: Legal
+
+
+class Hint(Message):
+    """The answer to `get_hint`."""
+
+    type: Literal["hint"] = "hint"
+    race: RaceId
+    seq: StoredSeq
+    move: str | None = Field(description="A legal move; null when nothing in sight helps.")
+
+
+class Progress(Message):
+    """Someone else's score has risen, or a run has ended (yours too). Rises may be merged."""
+
+    type: Literal["progress"] = "progress"
+    race: RaceId
+    player: str = Field(description="The id of the run's player.")
+    score: Score
+    outcome: str | None = Field(description="How the run ended; null while it goes on.")
+
+
+class RaceEnd(Message):
+    """Every run has ended and the result is stored. It may come twice."""
+
+    type: Literal["race_end"] = "race_end"
+    race: RaceId
+    seed: str | None = Field(description="The deal's seed; null for a daily that is still open.")
+    rated: bool = Field(description="Whether the race changed ratings.")
+    standings: list[Standing] = Field(description="Best first.")
+    game: str | None = optional("The race's game.")
+    mode: str | None = optional("The race's mode.")
+    daily: DailyResult | None = optional("For a daily: the rank and the streak.")
+
+
+class DailyInfo(Message):
+    """The answer to `get_daily`."""
+
+    type: Literal["daily_info"] = "daily_info"
+    game: GameId
+    date: str = Field(description="Today, in UTC.")
+    closes_at: int = Field(description="When the next day's deal takes its place.")
+    time_limit_s: int = Field(description="An attempt's clock.")
+    total: int = Field(description="Results so far, on the board that yours would be on.")
+    streak: int = Field(description="Your streak, if it reaches today or yesterday; else 0.")
+    race: str | None = Field(description="Your attempt, if you have started it.")
+    own: Entry | None = Field(description="Your result, if your attempt has ended.")
+
+
+class Leaderboard(Message):
+    """The answer to `get_leaderboard`."""
+
+    type: Literal["leaderboard"] = "leaderboard"
+    game: GameId
+    board: str = Field(description="`rating`, `daily`, `season` or `fastest`; an open set.")
+    total: int = Field(description="Entries on the whole board.")
+    entries: list[Entry] = Field(description="This page, best first.")
+    offset: int = Field(0, description="Entries before this page.")
+    bots: bool = Field(False, description="Whether it is the bots' board.")
+    date: str | None = optional("The day of `daily`, or the first day of `season`.")
+    own: Entry | None = optional("After `hello`: your own entry, if you are on this board.")
+
+
+class Profile(Message):
+    """The answer to `get_profile`."""
+
+    type: Literal["profile"] = "profile"
+    player: Player = Field(description="Whose profile it is.")
+    created_at: int = Field(description="When the player was made.")
+    ratings: list[Rating] = Field(description="One for each game.")
+    streaks: list[Streak] = Field(description="One for each game.")
+    total: int = Field(description="Races in the history, which keeps the latest 1,000.")
+    races: list[PastRace] = Field(description="This page of the history, newest first.")
+
+
+class Replay(Message):
+    """The answer to `get_replay`."""
+
+    type: Literal["replay"] = "replay"
+    record: Record = Field(description="The race, whole.")
+
+
+class ListedRace(RaceHeader):
+    """A race under way."""
+
+    scores: dict[str, int] = Field(description="Scores so far, by player id.")
+
+
+class Races(Message):
+    """The answer to `list_races`."""
+
+    type: Literal["races"] = "races"
+    total: int = Field(description="Public races under way.")
+    races: list[ListedRace] = Field(description="The newest of them.")
+
+
+class Watching(RaceHeader, Message):
+    """You are watching this race. Each run's `progress` follows."""
+
+    type: Literal["watching"] = "watching"
+
+
+class WatchingRoom(RoomState):
+    """The room that you watch, sent whenever it changes. Each race in it brings a `watching`."""
+
+    type: Literal["watching_room"] = "watching_room"
+
+
+class WatchBoard(Table):
+    """A watched run's whole board: live at an open table, otherwise once all runs have ended."""
+
+    type: Literal["watch_board"] = "watch_board"
+    player: str = Field(description="The id of the run's player.")
+
+
+class RoomClosed(Message):
+    """The last player has left the room that you watched."""
+
+    type: Literal["room_closed"] = "room_closed"
+    code: RoomCode
+
+
+class Unwatched(Message):
+    """You are watching nothing."""
+
+    type: Literal["unwatched"] = "unwatched"
+
+
+class Error(Message):
+    """A request was refused and changed nothing. After `unavailable` alone, `sync` to find out."""
+
+    type: Literal["error"] = "error"
+    code: str = Field(description="What kind of refusal it is; an open set.")
+    message: str = Field(description="A sentence that names the cause.")
+    race: str | None = optional("For a move in your own run: its race.")
+    seq: int | None = optional("For a move in your own run: how many moves are stored.")
+    retry_at: int | None = optional("With `rate_limited`: when the request will be accepted.")
+
+
+ServerMessage = Annotated[
+    Welcome
+    | Pong
+    | Renamed
+    | Queued
+    | LeftQueue
+    | Room
+    | LeftRoom
+    | RematchOffer
+    | RaceStart
+    | Board
+    | Moved
+    | Hint
+    | Progress
+    | RaceEnd
+    | DailyInfo
+    | Leaderboard
+    | Profile
+    | Replay
+    | Races
+    | Watching
+    | WatchingRoom
+    | WatchBoard
+    | RoomClosed
+    | Unwatched
+    | Error,
+    Field(discriminator="type"),
+]
