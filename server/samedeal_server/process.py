@@ -1,0 +1,50 @@
+"""What the server and each of its workers need of their process: a loop, signals and files."""
+
+import asyncio
+import resource
+import signal
+from collections.abc import Callable, Coroutine
+from contextlib import suppress
+from typing import Any
+
+# macOS reports no hard limit, yet refuses a soft one above its own ceiling.
+_FILES_WHEN_UNLIMITED = (1_048_576, 61_440, 10_240)
+
+
+def run_until_stopped(main: Callable[[asyncio.Event], Coroutine[Any, Any, None]]) -> None:
+    """Run `main` with an event that Ctrl-C, SIGTERM or a closed terminal sets."""
+    _raise_open_files_limit()
+    signals = [signal.SIGINT, signal.SIGTERM]
+    if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # nohup asks us to stay
+        signals.append(signal.SIGHUP)
+
+    async def stoppable() -> None:
+        stop = asyncio.Event()
+        for number in signals:
+            asyncio.get_running_loop().add_signal_handler(number, stop.set)
+        await main(stop)
+
+    try:
+        with asyncio.Runner(loop_factory=_new_loop) as runner:
+            runner.run(stoppable())
+    finally:
+        # A second Ctrl-C must not turn a clean exit into a traceback.
+        for number in signals:
+            signal.signal(number, signal.SIG_IGN)
+
+
+def _new_loop() -> asyncio.AbstractEventLoop:
+    try:
+        import uvloop
+    except ImportError:
+        return asyncio.new_event_loop()
+    return uvloop.new_event_loop()
+
+
+def _raise_open_files_limit() -> None:
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    for limit in _FILES_WHEN_UNLIMITED if hard == resource.RLIM_INFINITY else (hard,):
+        with suppress(ValueError, OSError):
+            if soft != resource.RLIM_INFINITY and limit > soft:
+                resource.setrlimit(resource.RLIMIT_NOFILE, (limit, hard))
+            return
