@@ -1,0 +1,186 @@
+"""An example of every message. The boards come from the rules, so they are true to their seed."""
+
+from typing import Any
+
+from ..games import Run, commitment, get_game
+
+_GAME = "bobby"
+_SEED = "example-0"
+_RACE = "5c1e7a90d3b24f68"
+_ROOM = "K7QX3M"
+_NOW = 1_798_200_000_000
+_TODAY = "2026-12-25"
+_CLOSES_AT = 1_798_243_200_000
+_CLOCK_MS = 300_000
+_ADA = {"id": "a41f09c2e7d3", "name": "Ada", "bot": False}
+_BO = {"id": "b86d52f1a0c9", "name": "Bo", "bot": False}
+
+Fields = dict[str, Any]
+
+
+def examples() -> dict[str, Fields]:
+    """One frame for each `type`."""
+    return {kind: {"type": kind, **fields} for kind, fields in (_requests() | _answers()).items()}
+
+
+def _requests() -> dict[str, Fields]:
+    game, race = {"game": _GAME}, {"race": _RACE}
+    return {
+        "hello": {"protocol": 1, "name": "Ada"},
+        "ping": {"ref": 1},
+        "set_name": {"name": "Ada"},
+        "queue": game,
+        "leave_queue": {},
+        "create_room": {**game, "seats": 4, "time_limit_s": 300},
+        "join_room": {"code": _ROOM},
+        "leave_room": {},
+        "start_room": {},
+        "rematch": race,
+        "cancel_rematch": race,
+        "daily": game,
+        "past_daily": {**game, "date": "2026-12-01"},
+        "practice": {**game, "seed": _SEED},
+        "race_house": {**game, "level": "medium"},
+        "race_ghost": {**race, "player": _BO["id"]},
+        "move": {**race, "seq": 1, "move": "draw"},
+        "undo": {**race, "seq": 2},
+        "get_hint": race,
+        "sync": race,
+        "stop": race,
+        "get_daily": game,
+        "get_leaderboard": {**game, "board": "rating", "limit": 10},
+        "get_profile": {"player": _ADA["id"]},
+        "get_replay": race,
+        "list_races": game,
+        "watch": race,
+        "watch_room": {"code": _ROOM},
+        "unwatch": {},
+    }
+
+
+def _answers() -> dict[str, Fields]:
+    run = Run(get_game(_GAME), _SEED)
+    opening = _table(run)
+    opening_legal = sorted(run.view().legal)
+    changed = run.play("draw")
+    after = _table(run)
+    moved = {**after, "piles": {pile: after["piles"][pile] for pile in changed}}
+    del moved["base"]
+
+    deal = {"race": _RACE, "game": _GAME, "commitment": commitment(_GAME, _SEED)}
+    header = {
+        **deal,
+        "mode": "ranked",
+        "players": [_ADA, _BO],
+        "chosen_seed": False,
+        "starts_at": _NOW,
+        "ends_at": _NOW + _CLOCK_MS,
+        "open_table": False,
+    }
+    room = {
+        "code": _ROOM,
+        "game": _GAME,
+        "seats": 4,
+        "players": [_ADA, _BO],
+        "chosen_seed": False,
+        "time_limit_s": 300,
+        "open_table": False,
+    }
+    rating = {"rating": 1562, "races": 12, "provisional": False}
+    won = {"place": 1, "score": 44, "time_ms": 171_240, "outcome": "stopped"}
+    won |= {"rating": 1562, "rating_change": 18, "provisional": False}
+    lost = {"place": 2, "score": 39, "time_ms": 208_911, "outcome": "timeout"}
+    lost |= {"rating": 1471, "rating_change": -35, "provisional": True}
+    practised = {"player": _ADA, "place": 1, "score": 2, "time_ms": 1630, "outcome": "stopped"}
+    past = {"race": _RACE, "game": _GAME, "mode": "ranked", "ended_at": _NOW + _CLOCK_MS}
+    return {
+        "welcome": {
+            "player": _ADA,
+            "token": "an-example-token",
+            "now": _NOW,
+            "race": None,
+            "awaiting": [],
+        },
+        "pong": {"ref": 1, "now": _NOW},
+        "renamed": {"player": _ADA},
+        "queued": {"game": _GAME},
+        "left_queue": {},
+        "room": room,
+        "left_room": {},
+        "rematch_offer": {"race": _RACE, "players": [_ADA["id"]]},
+        "race_start": header,
+        "board": {**opening, "legal": opening_legal, "ends_at": _NOW + _CLOCK_MS},
+        "moved": {**moved, "legal": sorted(run.view().legal)},
+        "hint": {"race": _RACE, "seq": 1, "move": "w-f2"},
+        "progress": {"race": _RACE, "player": _BO["id"], "score": 2, "outcome": None},
+        "race_end": {
+            "race": _RACE,
+            "seed": _SEED,
+            "rated": True,
+            "standings": [{"player": _ADA, **won}, {"player": _BO, **lost}],
+            "game": _GAME,
+            "mode": "ranked",
+        },
+        "daily_info": {
+            "game": _GAME,
+            "date": _TODAY,
+            "closes_at": _CLOSES_AT,
+            "time_limit_s": 600,
+            "total": 31,
+            "streak": 4,
+            "race": None,
+            "own": None,
+        },
+        "leaderboard": {
+            "game": _GAME,
+            "board": "rating",
+            "total": 1,
+            "entries": [{"rank": 1, "player": _ADA, **rating}],
+            "offset": 0,
+            "bots": False,
+        },
+        "profile": {
+            "player": _ADA,
+            "created_at": _NOW - 400_000_000,
+            "ratings": [{"game": _GAME, **rating}],
+            "streaks": [{"game": _GAME, "current": 4, "best": 4}],
+            "total": 16,
+            "races": [{**past, **won, "players": 2, "opponent": _BO}],
+        },
+        "replay": {
+            "record": {
+                "version": 1,
+                **deal,
+                "mode": "practice",
+                "seed": _SEED,
+                "solution": None,
+                "runs": [{**practised, "moves": ["draw", "w-f2"], "times_ms": [810, 1630]}],
+                "chosen_seed": True,
+            }
+        },
+        "races": {"total": 1, "races": [{**header, "scores": {_ADA["id"]: 7, _BO["id"]: 5}}]},
+        "watching": header,
+        "watching_room": room,
+        "watch_board": {**after, "player": _ADA["id"]},
+        "room_closed": {"code": _ROOM},
+        "unwatched": {},
+        "error": {
+            "code": "bad_seq",
+            "message": "The next move is number 2, not 1.",
+            "race": _RACE,
+            "seq": 1,
+        },
+    }
+
+
+def _table(run: Run) -> Fields:
+    view = run.view()
+    return {
+        "race": _RACE,
+        "seq": run.seq,
+        "piles": {pile: list(cards) for pile, cards in view.piles.items()},
+        "stock": view.stock,
+        "redeals": view.redeals,
+        "base": view.base,
+        "score": view.score,
+    }
