@@ -1,15 +1,91 @@
-"""House players and hints for Blondes and Brunettes."""
+"""House players and hints for Blondes and Brunettes. They see the table, never the stock."""
 
 from random import Random
 
+from ..board import ends
 from ..view import View
+from .position import UNSEEN, Hop, Position, cost, key, position_of, send_home, spell, steps
+from .rules import FOUNDATIONS, TABLEAU
+
+# How often the easy player passes over a waste card that it could play.
+OVERLOOKED = 0.25
+# How many positions are looked at before a move.
+HARD_LOOKS = 20
+HINT_LOOKS = 200
+# A card that fills a space would otherwise have gone to the waste.
+REFILL_WORTH = 12
 
 
 def plan(view: View, level: str, rng: Random) -> list[str]:
-    move = hint(view)
-    return [move] if move else []
+    """Easy only moves cards forward, medium empties piles too, and hard looks ahead."""
+    if level == "hard":
+        moves = _look_ahead(view, HARD_LOOKS)
+    else:
+        moves = _first_fit(view, level, rng)
+    return moves or _draw(view)
 
 
 def hint(view: View) -> str | None:
-    moves = [move for move in view.legal if move[0] != "f" and ("-f" in move or move[0] == "w")]
-    return moves[0] if moves else "draw" if view.stock else None
+    moves = _look_ahead(view, HINT_LOOKS) or _draw(view)
+    return moves[0] if moves else None
+
+
+def _draw(view: View) -> list[str]:
+    return ["draw"] if view.stock else []
+
+
+def _first_fit(view: View, level: str, rng: Random) -> list[str]:
+    overlooks = level == "easy" and view.stock and rng.random() < OVERLOOKED
+    homeward, building = [], []
+    for move in view.legal:
+        if move == "draw":
+            continue
+        source, target = ends(move)
+        if source in FOUNDATIONS or (source == "w" and overlooks):
+            continue
+        if target in FOUNDATIONS:
+            homeward.append((source != "r", move))
+        elif source == "w":
+            building.append(move)
+        elif level != "easy" and len(view.piles[source]) == 1 and view.piles[target]:
+            building.append(move)
+    if homeward:
+        return [min(homeward)[1]]
+    if building:
+        return [min(building)]
+    # With the waste gone, little is left but to unstack a pile into the spaces.
+    return [] if all(view.piles[pile] for pile in TABLEAU) else _look_ahead(view, HARD_LOOKS)
+
+
+def _look_ahead(view: View, looks: int) -> list[str]:
+    """The shortest way to the best position in reach, or nothing if none is better than this.
+
+    Reach is a whole number of steps, so that after the first of them the rest is still in
+    reach. That keeps hints, which are asked for one by one, from turning back.
+    """
+    assert view.base is not None
+    start = position_of(view.piles, bytes([UNSEEN]) * view.stock, view.base)
+    if step := send_home(start, "r") or send_home(start, "w"):
+        return spell(step[0], view.piles, view.base)
+    best: tuple[int, tuple[Hop, ...]] = (_cost(start), ())
+    edge: list[tuple[tuple[Hop, ...], Position]] = [((), start)]
+    seen = {key(start)}
+    while edge:
+        reached = []
+        for way, position in edge:
+            for hops, after in steps(position):
+                if (name := key(after)) not in seen:
+                    seen.add(name)
+                    reached.append((way + hops, after))
+            if way and len(seen) > looks:
+                return spell(best[1], view.piles, view.base)
+        for way, position in reached:
+            if (distance := _cost(position)) < best[0]:
+                best = (distance, way)
+        # What comes after a refill from the stock depends on a card not yet seen.
+        edge = [(way, position) for way, position in reached if position.stock == start.stock]
+    return spell(best[1], view.piles, view.base)
+
+
+def _cost(position: Position) -> int:
+    return cost(position) + REFILL_WORTH * len(position.stock)

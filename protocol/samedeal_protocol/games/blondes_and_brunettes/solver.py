@@ -1,5 +1,56 @@
-"""Search for a winning line."""
+"""A winning line for Blondes and Brunettes, by a beam search that knows the whole deck.
+
+There is a queue for every size of the stock, and only the best few positions of each are followed.
+"""
+
+from heapq import heappop, heappush
+from itertools import count
+from typing import TypeAlias
+
+from . import rules
+from .position import Hop, Position, codes, cost, draw, key, position_of, spell, steps
+
+WIDTHS = (4,)
+# With the stock gone, everything that is left has to happen in the last queue.
+LAST_WIDTH = 300
+
+# The steps so far, newest first. A hop of None is a draw.
+_Trail: TypeAlias = "tuple[_Trail, tuple[Hop | None, ...]] | None"
+_Queue: TypeAlias = list[tuple[int, int, Position, _Trail]]
 
 
 def solve(deck: list[str]) -> list[str] | None:
-    raise NotImplementedError("This game has no solver yet.")
+    board = rules.deal(deck)
+    base = board.piles["f1"][0][0]
+    start = position_of(board.piles, codes(deck[: -board.stock - 1 : -1], base), base)
+    for width in WIDTHS:
+        if trail := _search(start, width):
+            hops: list[Hop | None] = []
+            while trail:
+                trail, step = trail
+                hops[:0] = step
+            return spell(hops, board.piles, base)
+    return None
+
+
+def _search(start: Position, width: int) -> _Trail:
+    # Of equal costs the newest goes first, to get across level ground quickly.
+    order = count(0, -1)
+    queues: list[_Queue] = [[] for _ in start.stock]
+    queues.append([(cost(start), next(order), start, None)])
+    for size in reversed(range(len(queues))):
+        queue = queues[size]
+        seen = set()
+        while queue and len(seen) < (width if size else LAST_WIDTH):
+            distance, _, position, trail = heappop(queue)
+            if not distance and not size:
+                return trail
+            if (name := key(position)) in seen:
+                continue
+            seen.add(name)
+            for hops, after in steps(position):
+                heappush(queues[len(after.stock)], (cost(after), next(order), after, (trail, hops)))
+            if size:
+                after = draw(position)
+                heappush(queues[size - 1], (cost(after), next(order), after, (trail, (None,))))
+    return None
