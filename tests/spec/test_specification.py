@@ -21,7 +21,7 @@ from samedeal_protocol.spec import asyncapi, meanings, schema
 from samedeal_protocol.spec.catalogue import REQUESTS, SERVER_MESSAGES
 from samedeal_protocol.spec.examples import examples
 
-PUBLISHED = Path(__file__).parents[2] / "protocol"
+ROOT = Path(__file__).parents[2]
 DEFS = schema()["$defs"]
 EXAMPLES = examples()
 MODELS = REQUESTS | SERVER_MESSAGES
@@ -38,10 +38,12 @@ def generate(directory):
 
 
 def test_the_published_files_are_current(tmp_path):
+    (tmp_path / "protocol").mkdir()
+    (tmp_path / "docs").mkdir()
     assert generate(tmp_path).returncode == 0
-    for name in ("schema.json", "asyncapi.json"):
-        current = (PUBLISHED / name).read_text() == (tmp_path / name).read_text()
-        assert current, f"protocol/{name} is stale: run `python -m samedeal_protocol.spec`"
+    for name in ("protocol/schema.json", "protocol/asyncapi.json", "docs/messages.md"):
+        current = (ROOT / name).read_text("utf-8") == (tmp_path / name).read_text("utf-8")
+        assert current, f"{name} is stale: run `python -m samedeal_protocol.spec`"
 
 
 def test_a_missing_directory_gets_one_line(tmp_path):
@@ -68,7 +70,7 @@ def test_every_model_and_field_is_described():
 
 def test_every_code_has_a_meaning():
     assert list(meanings.ERRORS) == list(ErrorCode)
-    assert list(meanings.CLOSES) == list(CloseCode)
+    assert set(meanings.CLOSES) >= set(CloseCode)
     assert list(meanings.OUTCOMES) == list(Outcome)
 
 

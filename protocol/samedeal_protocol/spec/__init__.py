@@ -1,6 +1,6 @@
 """The protocol's machine-readable specification, generated from the message models.
 
-`python -m samedeal_protocol.spec` writes it to `schema.json` and `asyncapi.json`.
+`python -m samedeal_protocol.spec` writes the published copies and the reference page.
 """
 
 from .async_api import asyncapi

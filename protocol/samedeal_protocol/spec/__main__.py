@@ -1,30 +1,32 @@
-"""Write the specification's two files."""
+"""Write the specification's files and the reference page into a checkout."""
 
 import argparse
 import json
 from pathlib import Path
 
 from . import asyncapi, schema
+from .reference import reference
 
 
 def files() -> dict[str, str]:
-    """Each file's name and text."""
-    documents = {"schema.json": schema(), "asyncapi.json": asyncapi()}
-    return {name: json.dumps(document, indent=2) + "\n" for name, document in documents.items()}
+    """Each file's path and text."""
+    return {
+        "protocol/schema.json": json.dumps(schema(), indent=2) + "\n",
+        "protocol/asyncapi.json": json.dumps(asyncapi(), indent=2) + "\n",
+        "docs/messages.md": reference(),
+    }
 
 
 def main() -> None:
     parser = argparse.ArgumentParser("python -m samedeal_protocol.spec", description=__doc__)
-    parser.add_argument(
-        "directory", nargs="?", type=Path, default="protocol", help="where to (default: protocol)"
-    )
-    directory: Path = parser.parse_args().directory
+    parser.add_argument("root", nargs="?", type=Path, default=".", help="the checkout (default: .)")
+    root: Path = parser.parse_args().root
     for name, text in files().items():
         try:
-            (directory / name).write_bytes(text.encode())
+            (root / name).write_bytes(text.encode())
         except OSError as error:
-            parser.exit(1, f"Can't write {directory / name}: {error.strerror}.\n")
-        print(f"Wrote {directory / name}")
+            parser.exit(1, f"Can't write {root / name}: {error.strerror}. Is that the checkout?\n")
+        print(f"Wrote {root / name}")
 
 
 if __name__ == "__main__":

@@ -66,8 +66,15 @@ ERRORS = {
     ),
 }
 
-CLOSES = {
+CLOSES: dict[int, tuple[str, str]] = {
     CloseCode.NORMAL: ("An ordinary close.", "Reconnect if you didn't ask for it."),
+    1002: ("A frame broke the rules of WebSocket.", "Mend the cause, then reconnect."),
+    1006: (
+        "There was no close frame: the network or the node failed, or the server cut a client "
+        "that stopped reading or answering WebSocket pings.",
+        "Reconnect after a pause.",
+    ),
+    1007: ("The reason in your close frame wasn't UTF-8.", "Mend the cause."),
     CloseCode.POLICY: (
         "The client passed a limit, such as the time to its first message. The reason names it.",
         "Mend the cause, then reconnect.",
