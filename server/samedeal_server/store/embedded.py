@@ -46,6 +46,15 @@ _OPTIONS = {
 }
 
 
+class LoadError(StartupError):
+    def __init__(self, directory: DataDir, cause: str) -> None:
+        super().__init__(
+            f"Redis won't start on the data in {directory.path}, which is left as it was: "
+            f"{cause} (see {directory.log.name} there)."
+        )
+        self.cause = cause
+
+
 @asynccontextmanager
 async def embedded_redis(data_dir: Path | None) -> AsyncIterator[str]:
     """Keep a Redis running on the directory, and give its URL."""
@@ -64,13 +73,18 @@ async def embedded_redis(data_dir: Path | None) -> AsyncIterator[str]:
 def running_url(data_dir: Path | None) -> str:
     """The URL of the embedded Redis that is serving the directory now."""
     directory = DataDir(data_dir)
-    path = directory.read_record().socket
-    if path is None or _ask(path, b"PING") is None:
+    path = running_socket(directory)
+    if path is None:
         raise StartupError(
             f"No samedeal-server is running on the data directory {directory.path}: "
             "start it, or pass the --data-dir or --redis-url that it uses."
         )
     return _url(path)
+
+
+def running_socket(directory: DataDir) -> Path | None:
+    path = directory.read_record().socket
+    return path if path and _ask(path, b"PING") else None
 
 
 @asynccontextmanager
@@ -127,10 +141,7 @@ class _Redis:
         self._process = process = self._spawn()
         while await asyncio.to_thread(_ask, self.socket, b"PING") != b"+PONG\r\n":
             if process.poll() is not None:
-                raise StartupError(
-                    f"Redis won't start on the data in {directory.path}, which is left as it "
-                    f"was: {self._last_words()} (see {directory.log.name} there)."
-                )
+                raise LoadError(directory, self._last_words())
             await asyncio.sleep(_POLL_S)
         writer = await asyncio.to_thread(release_of, self._program)
         directory.write_record(Record(writer=writer, socket=self.socket))
