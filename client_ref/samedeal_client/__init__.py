@@ -1,1 +1,75 @@
-"""The Python client library."""
+"""Play on a Samedeal server from Python.
+
+async with connect("localhost:8765", name="Ada", bot=True) as client:
+    race = await client.queue("bobby")
+    while race.playing:
+        await race.move(choose(race.board))
+    print((await race.result()).standings)
+"""
+
+from samedeal_protocol.games import View
+
+from .client import Client, connect
+from .errors import (
+    AlreadyPlayed,
+    BadAddress,
+    BadRequest,
+    BadToken,
+    Banned,
+    Busy,
+    Disconnected,
+    HelloRequired,
+    IllegalMove,
+    InviteRequired,
+    NotAllowed,
+    NotFound,
+    NotRevealed,
+    NotStarted,
+    RateLimited,
+    Refused,
+    Replaced,
+    RoomFull,
+    SamedealError,
+    Unavailable,
+    Unreachable,
+    UnsupportedProtocol,
+    Withdrawn,
+)
+from .events import Event, Reconnected, Reconnecting
+from .race import Race
+from .watching import WatchedRace, WatchedRoom
+
+__all__ = [
+    "AlreadyPlayed",
+    "BadAddress",
+    "BadRequest",
+    "BadToken",
+    "Banned",
+    "Busy",
+    "Client",
+    "Disconnected",
+    "Event",
+    "HelloRequired",
+    "IllegalMove",
+    "InviteRequired",
+    "NotAllowed",
+    "NotFound",
+    "NotRevealed",
+    "NotStarted",
+    "Race",
+    "RateLimited",
+    "Reconnected",
+    "Reconnecting",
+    "Refused",
+    "Replaced",
+    "RoomFull",
+    "SamedealError",
+    "Unavailable",
+    "Unreachable",
+    "UnsupportedProtocol",
+    "View",
+    "WatchedRace",
+    "WatchedRoom",
+    "Withdrawn",
+    "connect",
+]

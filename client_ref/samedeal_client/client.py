@@ -1,0 +1,298 @@
+"""The client: one player's connection, with a method for each request of the protocol."""
+
+import datetime
+import time
+from collections.abc import AsyncIterator, Generator, Iterable
+from typing import Any, Self
+
+from samedeal_protocol import messages
+from samedeal_protocol.messages import PROTOCOL_VERSION, Message, Player, RaceEnd, Room
+
+from .address import DEFAULT_SERVER, Address, parse_addresses
+from .connection import Connection
+from .errors import HelloRequired, checked
+from .events import Event
+from .link import Link
+from .lobby import Lobby
+from .race import Race
+from .watching import Gallery, WatchedRace, WatchedRoom
+
+
+def connect(
+    server: str | Iterable[str] = DEFAULT_SERVER,
+    *,
+    name: str | None = None,
+    token: str | None = None,
+    bot: bool = False,
+    invite: str | None = None,
+    anonymous: bool = False,
+    patience: float | None = 300,
+) -> "Client":
+    """A client, to be opened by `async with` or by `await`.
+
+    `server` is an address, or several of one service to fail over between. Without a `token`
+    the server makes a new player; an `anonymous` client is no player, and can only read and
+    watch. A server that goes away is waited for during `patience` seconds, or for ever if None.
+    """
+    hello = checked(
+        messages.Hello, protocol=PROTOCOL_VERSION, name=name, token=token, bot=bot, invite=invite
+    )
+    return Client(parse_addresses(server), None if anonymous else hello, patience)
+
+
+class Client:
+    """Made by `connect`. Methods that give a `Race` wait out its countdown, unless `wait=False`."""
+
+    def __init__(
+        self, addresses: list[Address], hello: messages.Hello | None, patience: float | None
+    ) -> None:
+        self._hello = hello
+        self._player: Player | None = None
+        self._clock_offset_ms = 0.0
+        self._link = Link(addresses, patience, self._greet, self._take)
+        self._lobby = Lobby(self._link)
+        self._gallery = Gallery(self._link)
+
+    async def __aenter__(self) -> Self:
+        await self._link.open()
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.close()
+
+    def __await__(self) -> Generator[Any, None, Self]:
+        return self.__aenter__().__await__()
+
+    def __repr__(self) -> str:
+        who = repr(self._player.name) if self._player else "anonymous"
+        return f"<Client {who} {'at' if self.connected else 'away from'} {self.server}>"
+
+    async def close(self) -> None:
+        """Leave the queue or the room, and disconnect. A run under way can still be resumed."""
+        await self._link.close()
+
+    @property
+    def player(self) -> Player:
+        """You, as others see you."""
+        if self._player is None:
+            raise HelloRequired("This client is no player: it is anonymous, or not connected yet.")
+        return self._player
+
+    @property
+    def token(self) -> str:
+        """The secret with which to come back as this player."""
+        assert self.player and self._hello and self._hello.token
+        return self._hello.token
+
+    @property
+    def server(self) -> str:
+        """The address in use, as a browser would open it."""
+        return str(self._link.address)
+
+    @property
+    def connected(self) -> bool:
+        """False while reconnecting, and once closed."""
+        return self._link.connection is not None
+
+    @property
+    def race(self) -> Race | None:
+        """The race of your unfinished run, which may date from an earlier connection."""
+        return self._lobby.race
+
+    @property
+    def room(self) -> Room | None:
+        """The room that you are in."""
+        return self._lobby.room
+
+    @property
+    def last_result(self) -> RaceEnd | None:
+        """The latest result of yours that came, which may be of a race that ended while away."""
+        return self._lobby.last_result
+
+    def now(self) -> int:
+        """The server's clock in Unix milliseconds, to compare with `starts_at` and `ends_at`."""
+        return round(time.monotonic() * 1000 + self._clock_offset_ms)
+
+    def events(self) -> AsyncIterator[Event]:
+        """Every message from now on, after it has been applied, and every reconnection."""
+        return self._link.events()
+
+    async def ping(self) -> float:
+        """The seconds that a round trip takes."""
+        began = time.monotonic()
+        await self._link.ask(messages.Ping(), messages.Pong)
+        return time.monotonic() - began
+
+    async def set_name(self, name: str) -> Player:
+        """Change your name."""
+        return (await self._link.ask(checked(messages.SetName, name=name), messages.Renamed)).player
+
+    async def queue(self, game: str, *, wait: bool = True) -> Race:
+        """Wait for a rated race. Cancelling the call leaves the queue."""
+        request = checked(messages.Queue, game=game)
+        return await _dealt(await self._lobby.offer(request, messages.LeaveQueue()), wait)
+
+    async def leave_queue(self) -> Race | None:
+        """Stop waiting, so that `queue` raises `Withdrawn`. Gives the race, if already paired."""
+        return await self._lobby.withdraw(messages.LeaveQueue(), messages.Queue)
+
+    async def rematch(self, race: Race | str, *, wait: bool = True) -> Race:
+        """Offer or accept a rematch, and wait for the others. Cancelling takes the offer back."""
+        request = checked(messages.Rematch, race=_id(race))
+        withdrawal = messages.CancelRematch(race=request.race)
+        return await _dealt(await self._lobby.offer(request, withdrawal), wait)
+
+    async def cancel_rematch(self, race: Race | str) -> Race | None:
+        """Take the offer back, so that `rematch` raises `Withdrawn`. Gives the race if too late."""
+        request = checked(messages.CancelRematch, race=_id(race))
+        return await self._lobby.withdraw(request, messages.Rematch)
+
+    async def create_room(
+        self,
+        game: str,
+        *,
+        seats: int | None = None,
+        time_limit_s: int | None = None,
+        seed: str | None = None,
+        open_table: bool = False,
+    ) -> Room:
+        """Open a room as its host. Share its `code`, then call `next_race`."""
+        request = checked(
+            messages.CreateRoom,
+            game=game,
+            seats=seats,
+            time_limit_s=time_limit_s,
+            seed=seed,
+            open_table=open_table,
+        )
+        return await self._lobby.enter(request)
+
+    async def join_room(self, code: str) -> Room:
+        """Take a seat in a room, then call `next_race`."""
+        return await self._lobby.enter(checked(messages.JoinRoom, code=code))
+
+    async def leave_room(self) -> None:
+        """Give up your seat in a room. A run under way goes on."""
+        await self._link.ask(messages.LeaveRoom(), messages.LeftRoom)
+
+    async def start_room(self, *, wait: bool = True) -> Race:
+        """As host, race whoever is in the room."""
+        return await self._start(messages.StartRoom(), wait)
+
+    async def next_race(self, *, wait: bool = True) -> Race:
+        """The race that you are in, or else the next that seats you, as when a room fills."""
+        return await _dealt(await self._lobby.next_race(), wait)
+
+    async def daily(self, game: str) -> Race:
+        """Start your one attempt at today's daily, or resume it."""
+        return await self._start(checked(messages.Daily, game=game))
+
+    async def past_daily(self, game: str, date: datetime.date | str) -> Race:
+        """Play an earlier day's deal, unranked."""
+        return await self._start(checked(messages.PastDaily, game=game, date=str(date)))
+
+    async def practice(self, game: str, *, seed: str | None = None) -> Race:
+        """Play alone, with undo and hints."""
+        return await self._start(checked(messages.Practice, game=game, seed=seed))
+
+    async def race_house(self, game: str, level: str = "medium", *, wait: bool = True) -> Race:
+        """Race a house opponent: `easy`, `medium` or `hard`."""
+        return await self._start(checked(messages.RaceHouse, game=game, level=level), wait)
+
+    async def race_ghost(
+        self, race: Race | str, player: str | None = None, *, wait: bool = True
+    ) -> Race:
+        """Race the recording of a finished run: that of the player with this id, or the best."""
+        return await self._start(checked(messages.RaceGhost, race=_id(race), player=player), wait)
+
+    async def daily_info(self, game: str) -> messages.DailyInfo:
+        """Today's daily, your streak and your result, without starting it."""
+        return await self._link.ask(checked(messages.GetDaily, game=game), messages.DailyInfo)
+
+    async def leaderboard(
+        self,
+        game: str,
+        board: str = "rating",
+        *,
+        date: datetime.date | str | None = None,
+        bots: bool | None = None,
+        offset: int | None = None,
+        limit: int | None = None,
+        around: str | None = None,
+    ) -> messages.Leaderboard:
+        """A page of the board `rating`, `daily`, `season` or `fastest`."""
+        request = checked(
+            messages.GetLeaderboard,
+            game=game,
+            board=board,
+            date=None if date is None else str(date),
+            bots=bots,
+            offset=offset,
+            limit=limit,
+            around=around,
+        )
+        return await self._link.ask(request, messages.Leaderboard)
+
+    async def profile(
+        self, player: str | None = None, *, offset: int | None = None, limit: int | None = None
+    ) -> messages.Profile:
+        """The ratings, streaks and races of the player with this id, or your own."""
+        request = checked(messages.GetProfile, player=player, offset=offset, limit=limit)
+        return await self._link.ask(request, messages.Profile)
+
+    async def replay(self, race: Race | str) -> messages.Record:
+        """The record of a finished race."""
+        request = checked(messages.GetReplay, race=_id(race))
+        return (await self._link.ask(request, messages.Replay)).record
+
+    async def list_races(
+        self, game: str | None = None, *, limit: int | None = None
+    ) -> messages.Races:
+        """The public races under way, newest first."""
+        request = checked(messages.ListRaces, game=game, limit=limit)
+        return await self._link.ask(request, messages.Races)
+
+    async def watch(self, race: Race | str) -> WatchedRace:
+        """Watch a race, in place of whatever you watched."""
+        return await self._gallery.watch(checked(messages.Watch, race=_id(race)))
+
+    async def watch_room(self, code: str) -> WatchedRoom:
+        """Watch a room and each race in it, in place of whatever you watched."""
+        return await self._gallery.watch_room(checked(messages.WatchRoom, code=code))
+
+    async def unwatch(self) -> None:
+        """Stop watching."""
+        await self._link.ask(messages.Unwatch(), messages.Unwatched)
+
+    async def _start(self, request: Message, wait: bool = True) -> Race:
+        return await _dealt(await self._lobby.start(request), wait)
+
+    async def _greet(self, connection: Connection) -> None:
+        welcome = await connection.ask(self._hello) if self._hello else None
+        # Requests are answered in order, so this comes after all that follows `welcome`.
+        began = time.monotonic()
+        pong = await connection.ask(messages.Ping())
+        if isinstance(pong, messages.Pong):
+            self._clock_offset_ms = pong.now - (began + time.monotonic()) / 2 * 1000
+        if isinstance(welcome, messages.Welcome):
+            await self._lobby.resume(connection, welcome)
+        await self._gallery.resume(connection)
+
+    def _take(self, message: Message) -> None:
+        if isinstance(message, messages.Welcome):
+            # With no name, or coming back would undo a renaming.
+            self._hello = messages.Hello(protocol=PROTOCOL_VERSION, token=message.token)
+        if isinstance(message, messages.Welcome | messages.Renamed):
+            self._player = message.player
+        self._lobby.take(message)
+        self._gallery.take(message)
+
+
+def _id(race: Race | str) -> str:
+    return race.id if isinstance(race, Race) else race
+
+
+async def _dealt(race: Race, wait: bool) -> Race:
+    if wait:
+        await race.started()
+    return race

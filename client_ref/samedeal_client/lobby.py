@@ -1,0 +1,183 @@
+"""Where the player is (races, room, queue), and getting into a race exactly once."""
+
+from collections.abc import Callable
+from contextlib import suppress
+
+from samedeal_protocol import messages
+from samedeal_protocol.messages import Message, RaceEnd, Room
+
+from .connection import Connection, Dropped
+from .errors import Busy, NotFound, NotStarted, Refused, Unavailable, Withdrawn
+from .link import RECHECK_S, Backoff, Link
+from .race import Race
+
+# How long a `race_start` may trail the refusal that it caused.
+_LATE_START_S = 1.0
+
+
+class Lobby:
+    def __init__(self, link: Link) -> None:
+        self.room: Room | None = None
+        self.last_result: RaceEnd | None = None
+        self._link = link
+        self._me = ""
+        self._open: dict[str, Race] = {}
+        self._latest: Race | None = None
+        #: The latest race, until a caller has been handed it.
+        self._unclaimed: Race | None = None
+        #: The `queue` or `rematch` that is waiting for others.
+        self._offer: Message | None = None
+
+    @property
+    def race(self) -> Race | None:
+        return self._latest if self._latest and not self._latest._run.over else None
+
+    def take(self, message: Message) -> None:
+        match message:
+            case messages.Welcome():
+                self._me = message.player.id
+                if message.room is None:
+                    self.room = None
+            case Room():
+                self.room = message
+            case messages.LeftRoom():
+                self.room = None
+            case messages.RaceStart() if message.race not in self._open:
+                self._open = {id: race for id, race in self._open.items() if not race._closed}
+                race = self._open[message.race] = Race(self._link, message, self._me)
+                self._latest = self._unclaimed = race
+            case messages.RaceStart() | messages.Board() | messages.Moved() | messages.Progress():
+                if message.race in self._open:
+                    self._open[message.race]._take(message)
+            case RaceEnd():
+                if any(standing.player.id == self._me for standing in message.standings):
+                    self.last_result = message
+                if message.race in self._open:
+                    self._open.pop(message.race)._take(message)
+
+    async def resume(self, connection: Connection, welcome: messages.Welcome) -> None:
+        """Find out what became of the races that `welcome` and what followed it left unsaid."""
+        for race in list(self._open.values()):
+            if race.id == welcome.race:
+                self._latest = race
+                continue
+            race._run.end()
+            if race.id not in welcome.awaiting and not race._closed:
+                try:
+                    with suppress(NotStarted):
+                        await connection.ask(messages.Sync(race=race.id))
+                except NotFound as error:
+                    race._run.end(error)
+
+    async def start(self, request: Message) -> Race:
+        """Send a request that brings a race at once."""
+        before = self._latest
+        self._offer = None
+        answer = await self._once(request, lambda: self._latest is not before)
+        if isinstance(answer, messages.RaceStart):
+            return self._claim()
+        return await self._await_race(before, lambda: self.room is None, "You have left the room.")
+
+    async def offer(self, request: Message, withdrawal: Message) -> Race:
+        """Send a request that lasts as long as the connection, and keep it up until a race."""
+        before = self._latest
+        self._offer = request
+
+        def answered() -> bool:
+            return self._latest is not before or self._offer is not request
+
+        try:
+            repeated = False
+            while not answered():
+                await self._once(request, answered, repeated=repeated, repeatable=True)
+                await self._until_or_dropped(answered)
+                repeated = True
+        except BaseException as error:
+            if not isinstance(error, Refused) and not answered() and self._link.connection:
+                self._link.connection.send(withdrawal)
+            raise
+        finally:
+            if self._offer is request:
+                self._offer = None
+        if self._latest is before:
+            raise Withdrawn("You have stopped waiting for a race.")
+        return self._claim()
+
+    async def withdraw(self, request: Message, offer_type: type[Message]) -> Race | None:
+        """Take back an offer, and give the race if it came too late."""
+        before = self._latest
+        offer = self._offer if isinstance(self._offer, offer_type) else None
+        try:
+            await self._link.ask(request, Message)
+        finally:
+            if self._offer is offer:
+                self._offer = None
+            self._link.changed()
+        return None if self._latest is before else self._claim()
+
+    async def enter(self, request: messages.CreateRoom | messages.JoinRoom) -> Room:
+        before = self.room.code if self.room else None
+        self._unclaimed = self._offer = None
+        answer = await self._once(request, lambda: bool(self.room and self.room.code != before))
+        room = answer or self.room
+        assert isinstance(room, Room)
+        return room
+
+    async def next_race(self) -> Race:
+        if self.race or self._unclaimed:
+            return self._claim()
+        in_room = self.room is not None
+        return await self._await_race(
+            self._latest, lambda: in_room and self.room is None, "You are no longer in the room."
+        )
+
+    async def _await_race(self, before: Race | None, in_vain: Callable[[], bool], why: str) -> Race:
+        await self._link.until(lambda: self._latest is not before or in_vain())
+        if self._latest is before:
+            raise Withdrawn(why)
+        return self._claim()
+
+    def _claim(self) -> Race:
+        assert self._latest
+        self._unclaimed = None
+        return self._latest
+
+    async def _until_or_dropped(self, holds: Callable[[], bool]) -> None:
+        connection = self._link.connection
+        await self._link.until(
+            lambda: holds() or not connection or connection.ended is not None, RECHECK_S
+        )
+
+    async def _once(
+        self,
+        request: Message,
+        happened: Callable[[], bool],
+        *,
+        repeated: bool = False,
+        repeatable: bool = False,
+    ) -> Message | None:
+        """Give the request's answer, or None if that was lost but the request has had its effect.
+
+        Only `welcome` tells what the player is in, so a doubt is settled by reconnecting.
+        """
+        backoff = Backoff(self._link.patience_s)
+        looked_again = False
+        while True:
+            connection = await self._link.ready()
+            if happened():
+                return None
+            try:
+                return await connection.ask(request)
+            except (Dropped, Unavailable) as setback:
+                if not repeatable:
+                    connection.abort("the server is unavailable")
+                await self._link.recover(connection, setback, backoff)
+            except Refused as refused:
+                # An earlier sending may have gone through after all, and be the obstacle.
+                if repeated and await self._link.until(happened, _LATE_START_S):
+                    return None
+                if not repeated or looked_again or not isinstance(refused, Busy):
+                    raise
+                looked_again = True
+                connection.abort("the server knows of something that the client doesn't")
+            repeated = True

@@ -1,0 +1,182 @@
+"""A race, as one of its players or a watcher sees it."""
+
+import inspect
+from collections.abc import Awaitable, Callable, Mapping
+from contextlib import suppress
+
+from samedeal_protocol import messages
+from samedeal_protocol.games import UNDO, View
+from samedeal_protocol.messages import Message, Player, RaceEnd
+
+from .errors import NotFound, NotStarted, RunOver, checked
+from .link import RECHECK_S, Link
+from .own_run import OwnRun
+
+
+class Scoreboard:
+    """What everyone may know of a race."""
+
+    def __init__(self, link: Link, header: messages.RaceStart | messages.Watching) -> None:
+        #: The message that announced the race: commitment, ratings, date and so on.
+        self.header = header
+        self.id = header.race
+        self.game = header.game
+        self.mode = header.mode
+        self.players: list[Player] = header.players
+        self.starts_at = header.starts_at
+        self.ends_at = header.ends_at
+        #: The latest known score of each player, by id.
+        self.scores = {player.id: 1 for player in header.players}
+        #: How each run that is over ended, by player id.
+        self.outcomes: dict[str, str] = {}
+        #: The result, once there is one.
+        self.end: RaceEnd | None = None
+        self._link = link
+
+    def _take(self, message: Message) -> None:
+        match message:
+            case messages.Progress():
+                self.scores[message.player] = message.score
+                if message.outcome:
+                    self.outcomes[message.player] = message.outcome
+            case RaceEnd():
+                self.end = message
+                for standing in message.standings:
+                    self.scores[standing.player.id] = standing.score
+                    self.outcomes[standing.player.id] = standing.outcome
+
+
+class Race(Scoreboard):
+    """Your seat in a race. It keeps itself current, across lost connections too."""
+
+    def __init__(self, link: Link, header: messages.RaceStart, player_id: str) -> None:
+        super().__init__(link, header)
+        self._me = player_id
+        self._run = OwnRun(link, self.id, self.game)
+
+    @property
+    def board(self) -> View:
+        """Your board after the last stored move. Each change makes a new `View`."""
+        if self._run.board is None:
+            raise NotStarted("There is no board yet: `await race.started()` waits for it.")
+        return self._run.board
+
+    @property
+    def playing(self) -> bool:
+        """Whether there is a board with a move to make on it."""
+        return not self._run.over and bool(self._run.board and self._run.board.legal)
+
+    @property
+    def seq(self) -> int:
+        """How many of your moves are stored."""
+        return self._run.seq
+
+    @property
+    def history(self) -> Mapping[int, str]:
+        """The moves made through this object that the server has stored, by `seq`."""
+        return dict(self._run.history)
+
+    @property
+    def outcome(self) -> str | None:
+        """How your run ended, or None until it has."""
+        return self.outcomes.get(self._me)
+
+    async def started(self) -> None:
+        """Wait out the countdown."""
+        await self._until(lambda: self._run.board or self._run.over)
+
+    async def move(self, move: str, *more: str) -> bool:
+        """Make a move, or several in a row, and return True once all are stored.
+
+        False means that the run ended first, or that the server put the board back. Calls need
+        not wait for each other: moves are made in the order of the calls.
+        """
+        for text in (move, *more):
+            checked(messages.Move, race=self.id, seq=1, move=text)
+        await self.started()
+        return await self._run.play((move, *more))
+
+    async def undo(self) -> bool:
+        """In practice, take back the last move."""
+        return await self.move(UNDO)
+
+    async def hint(self) -> str | None:
+        """In practice, what a good player would do, or None when nothing in sight helps."""
+        try:
+            return (await self._link.ask(messages.GetHint(race=self.id), messages.Hint)).move
+        except RunOver:
+            return None
+
+    async def stop(self) -> None:
+        """End your run and keep its score. Nothing happens if it is over already."""
+        await self.started()
+        await self._run.settled()
+        if not self._run.over:
+            try:
+                await self._link.ask(messages.Stop(race=self.id), Message)
+            except RunOver:
+                self._run.end()
+            except NotFound as error:
+                self._run.end(error)
+
+    async def sync(self) -> None:
+        """Read what the server has stored. The library does so itself whenever it is in doubt."""
+        try:
+            with suppress(NotStarted):
+                await self._link.ask(messages.Sync(race=self.id), Message)
+        except NotFound as error:
+            self._run.end(error)
+
+    async def result(self) -> RaceEnd:
+        """Wait until every run has ended. Raises `NotFound` if the server has lost the race."""
+        await self._until(lambda: self._closed)
+        if self.end is None:
+            raise NotFound(f"The server no longer has race {self.id}.")
+        return self.end
+
+    async def play(self, strategy: Callable[[View], str | Awaitable[str | None] | None]) -> RaceEnd:
+        """Make the moves that `strategy` picks, stop when it gives None, and await the result."""
+        # A failover can bring a run that had ended back to life.
+        while not self._closed:
+            await self._until(lambda: self.playing or self._closed)
+            while self.playing:
+                seq = self.seq
+                move = strategy(self.board)
+                if inspect.isawaitable(move):
+                    move = await move
+                if self.seq == seq:
+                    await (self.stop() if move is None else self.move(move))
+        return await self.result()
+
+    def __repr__(self) -> str:
+        state = self.outcome or ("playing" if self.playing else "waiting")
+        return f"<Race {self.id} {self.game} {self.mode} score={self.scores[self._me]} {state}>"
+
+    @property
+    def _closed(self) -> bool:
+        return bool(self.end or self._run.lost)
+
+    async def _until(self, holds: Callable[[], object]) -> None:
+        while not await self._link.until(holds, RECHECK_S):
+            await self.sync()
+
+    def _take(self, message: Message) -> None:
+        super()._take(message)
+        match message:
+            case messages.RaceStart():
+                self.header = message
+                self.ends_at = message.ends_at
+                self.outcomes.clear()
+                self._run.over = False
+            case messages.Moved():
+                self._run.take_moved(message)
+                self.scores[self._me] = message.score
+            case messages.Board():
+                if message.seq < self.seq and self.end is None:
+                    self.outcomes.pop(self._me, None)
+                    self._run.over = False
+                self._run.take_board(message)
+                self.scores[self._me] = message.score
+                self.ends_at = message.ends_at
+        if self.outcome:
+            self._run.end()
