@@ -2,16 +2,20 @@
 
 from ..board import ends
 from ..view import View
-from .rules import FOUNDATIONS, TABLEAU
+from .rules import FOUNDATIONS, FULL, TABLEAU
 
 
 def tap(view: View, pile: str) -> list[str]:
     """Send the top card to a foundation, or else onto a tableau card, or else to a space."""
     targets = [ends(move)[1] for move in view.legal if move.startswith(f"{pile}-")]
-    if pile in FOUNDATIONS:
-        # Its card has a place on the foundations already: moving it among them gains nothing.
-        targets = [target for target in targets if target in TABLEAU]
-    elif len(view.piles[pile]) == 1:
-        targets = [target for target in targets if target in FOUNDATIONS or view.piles[target]]
+    targets = [target for target in targets if not _pointless(view, pile, target)]
     targets.sort(key=lambda target: (target in TABLEAU, not view.piles[target], target))
     return [f"{pile}-{target}" for target in targets[:1]]
+
+
+def _pointless(view: View, source: str, target: str) -> bool:
+    height = len(view.piles[source])
+    if source in FOUNDATIONS:
+        return target in FOUNDATIONS or height == FULL
+    # Two such piles only trade places, as does a lone card with a space.
+    return source in TABLEAU and target in TABLEAU and len(view.piles[target]) == height - 1

@@ -13,15 +13,12 @@ OVERLOOKED = 0.25
 HARD_LOOKS = 20
 HINT_LOOKS = 200
 # A card that fills a space would otherwise have gone to the waste.
-REFILL_WORTH = 12
+REFILL_WORTH = 20
 
 
 def plan(view: View, level: str, rng: Random) -> list[str]:
     """Easy only moves cards forward, medium empties piles too, and hard looks ahead."""
-    if level == "hard":
-        moves = _look_ahead(view, HARD_LOOKS)
-    else:
-        moves = _first_fit(view, level, rng)
+    moves = _look_ahead(view, HARD_LOOKS) if level == "hard" else _first_fit(view, level, rng)
     return moves or _draw(view)
 
 
@@ -43,11 +40,10 @@ def _first_fit(view: View, level: str, rng: Random) -> list[str]:
         source, target = ends(move)
         if source in FOUNDATIONS or (source == "w" and overlooks):
             continue
+        empties_pile = len(view.piles[source]) == 1 and view.piles[target]
         if target in FOUNDATIONS:
             homeward.append((source != "r", move))
-        elif source == "w":
-            building.append(move)
-        elif level != "easy" and len(view.piles[source]) == 1 and view.piles[target]:
+        elif source == "w" or (empties_pile and level != "easy"):
             building.append(move)
     if homeward:
         return [min(homeward)[1]]

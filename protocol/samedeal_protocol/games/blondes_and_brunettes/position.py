@@ -22,7 +22,8 @@ _GOES_ON[UNSEEN] = -1
 # `wanted` gives four bits to each code; the code after a line's last counts complete foundations.
 _ONE = [1 << 4 * code for code in _CODES]
 _WANTS = [15 * one for one in _ONE]
-_ADVANCE = [15 * one for one in _ONE]
+# Playing a card home: one foundation fewer wants it, and one more wants the next.
+_ADVANCE = [(one << 4) - one for one in _ONE]
 _UP_TO = [sum(_WANTS[code - code % _LINE : code + 1]) for code in _CODES]
 _PAST = [sum(_WANTS[code + 1 : code - code % _LINE + _LINE]) for code in _CODES]
 
@@ -91,7 +92,7 @@ def draw(position: Position) -> Position:
 def send_home(position: Position, source: str) -> Step | None:
     """Play the top of the reserve or the waste to a foundation.
 
-    If the foundations have passed it, one is first taken down to it, onto a tableau pile.
+    If the foundations have passed it, an unfinished one is first taken down onto a tableau pile.
     """
     stock, waste, reserve, tableau, wanted, clutter = position
     cards = reserve if source == "r" else waste
@@ -118,7 +119,7 @@ def send_home(position: Position, source: str) -> Step | None:
 def _way_down(code: int, tableau: tuple[bytes, ...], wanted: int) -> tuple[int, int] | None:
     """The tableau pile and the lowest foundation top, from `code` up, that can go onto it."""
     tops = [pile[-1] if pile else None for pile in tableau]
-    for top in range(code, code - code % _LINE + FULL):
+    for top in range(code, code - code % _LINE + FULL - 1):
         if wanted & _WANTS[top + 1] and _GOES_ON[top] in tops:
             return tops.index(_GOES_ON[top]), top
     return None

@@ -10,7 +10,7 @@ from typing import TypeAlias
 from . import rules
 from .position import Hop, Position, codes, cost, draw, key, position_of, spell, steps
 
-WIDTHS = (4,)
+WIDTH = 4
 # With the stock gone, everything that is left has to happen in the last queue.
 LAST_WIDTH = 300
 
@@ -23,25 +23,23 @@ def solve(deck: list[str]) -> list[str] | None:
     board = rules.deal(deck)
     base = board.piles["f1"][0][0]
     start = position_of(board.piles, codes(deck[: -board.stock - 1 : -1], base), base)
-    for width in WIDTHS:
-        if trail := _search(start, width):
-            hops: list[Hop | None] = []
-            while trail:
-                trail, step = trail
-                hops[:0] = step
-            return spell(hops, board.piles, base)
-    return None
+    trail = _search(start)
+    hops: list[Hop | None] = []
+    while trail:
+        trail, step = trail
+        hops[:0] = step
+    return spell(hops, board.piles, base) or None
 
 
-def _search(start: Position, width: int) -> _Trail:
+def _search(start: Position) -> _Trail:
     # Of equal costs the newest goes first, to get across level ground quickly.
     order = count(0, -1)
     queues: list[_Queue] = [[] for _ in start.stock]
     queues.append([(cost(start), next(order), start, None)])
     for size in reversed(range(len(queues))):
         queue = queues[size]
-        seen = set()
-        while queue and len(seen) < (width if size else LAST_WIDTH):
+        seen: set[object] = set()
+        while queue and len(seen) < (WIDTH if size else LAST_WIDTH):
             distance, _, position, trail = heappop(queue)
             if not distance and not size:
                 return trail

@@ -5,12 +5,13 @@ from random import Random
 from ..view import View
 from .position import ONE, Play, linked, plays, ranks, relief, spell, tally_of
 
-# How often the easy player passes over a card that it could play.
-OVERLOOKED = 0.3
+# How often a player passes over a card that it could play.
+OVERLOOKED = {"easy": 0.3, "medium": 0.15}
 # How many cards down the waste the hard player reads.
 DEPTH = 3
-# What it is worth to keep the foundations one chain, which then takes any card.
-LINK_WORTH = 4
+# Foundations that are one chain take any card. Keeping that is worth about two cards played.
+LINK_WORTH = 11
+# The worth of each card left that one of the two tops would take.
 REACH_WORTH = 0.2
 
 _WHOLE_DECK = 4 * sum(ONE)
@@ -18,23 +19,16 @@ _WHOLE_DECK = 4 * sum(ONE)
 
 def plan(view: View, level: str, rng: Random) -> list[str]:
     """Easy never shifts a chain, medium takes the nearest play, and hard reads down the waste."""
-    options = _plays(view)
     if level == "hard":
-        chosen = _best(view, options, may_wait=bool(view.stock or view.redeals))
-    elif level == "medium":
-        chosen = options[0] if options else None
-    else:
-        direct = [play for play in options if not play[0]]
-        chosen = rng.choice(direct) if direct and rng.random() >= OVERLOOKED else None
-    return spell(*chosen[:2]) if chosen else _turn(view)
+        return _look_ahead(view)
+    options = [play for play in _plays(view) if level != "easy" or not play[0]]
+    if options and (not view.stock or rng.random() >= OVERLOOKED[level]):
+        return spell(*options[0][:2])
+    return _turn(view)
 
 
 def hint(view: View) -> str | None:
-    # Only the nearest plays: a far one could look different from halfway there, and turn back.
-    options = _plays(view)
-    nearest = [play for play in options if abs(play[0]) == abs(options[0][0])]
-    chosen = _best(view, nearest, may_wait=False)
-    moves = spell(*chosen[:2]) if chosen else _turn(view)
+    moves = _look_ahead(view)
     return moves[0] if moves else None
 
 
@@ -53,13 +47,21 @@ def _turn(view: View) -> list[str]:
     return []
 
 
-def _best(view: View, options: list[Play], *, may_wait: bool) -> Play | None:
+def _look_ahead(view: View) -> list[str]:
+    """The play that is worth most, unless it is better to keep the foundations as they are.
+
+    A play's worth is the same from anywhere along the chain, and of equals the nearest is taken.
+    So hints, which are asked for one by one, never turn back for ever.
+    """
+    options = _plays(view)
     if not options:
-        return None
+        return _turn(view)
     waste, f1, f2 = (ranks(view.piles[pile]) for pile in ("w", "f1", "f2"))
     tally = _WHOLE_DECK - tally_of(f1 + f2)
-    worth, best = max((_worth_of_play(play, waste, tally, DEPTH), play) for play in options)
-    return None if may_wait and worth < _worth_at_rest(f1, f2, tally) else best
+    worths = [_worth_of_play(play, waste, tally, DEPTH) for play in options]
+    if (view.stock or view.redeals) and max(worths) < _worth_at_rest(f1, f2, tally):
+        return _turn(view)
+    return spell(*options[worths.index(max(worths))][:2])
 
 
 def _worth_of_play(play: Play, waste: bytes, tally: int, depth: int) -> float:
@@ -76,6 +78,6 @@ def _worth_of_play(play: Play, waste: bytes, tally: int, depth: int) -> float:
 def _worth_at_rest(f1: bytes, f2: bytes, tally: int) -> float:
     """A link, or else the cards left that the two tops would take."""
     if linked(f1, f2):
-        return LINK_WORTH + 16 * REACH_WORTH
+        return LINK_WORTH
     taken = {(top + step) % 13 for top in (f1[-1], f2[-1]) for step in (-1, 1)}
     return REACH_WORTH * sum(tally // ONE[rank] & 7 for rank in taken)

@@ -12,6 +12,7 @@ from ..deck import RANK
 #: and the two foundations afterwards.
 Play = tuple[int, str, bytes, bytes]
 
+_CARD_WORTH = 3
 _NEAR = [((rank - 1) % 13, (rank + 1) % 13) for rank in range(13)]
 _CARD = [bytes([rank]) for rank in range(13)]
 # For each rank: a card that takes it, together with either card that could lie next to that one.
@@ -30,7 +31,7 @@ def linked(f1: bytes, f2: bytes) -> bool:
 
 
 def plays(rank: int, f1: bytes, f2: bytes) -> list[Play]:
-    """The ways to play a card, with only the shortest shift of those that leave the same tops."""
+    """The ways to play a card, nearest first, and only the nearest that leaves the same tops."""
     card, near = _CARD[rank], _NEAR[rank]
     found: list[Play] = []
     if f1 and f2 and f1[-1] not in _NEAR[f2[-1]]:
@@ -80,13 +81,10 @@ def tally_of(cards: bytes) -> int:
 
 
 def relief(tally: int, rank: int) -> int:
-    """What playing a card is worth: more when its neighbours in rank outnumber it less.
+    """What playing a card is worth: more when its rank outnumbers its neighbours.
 
     A chain uses neighbouring ranks evenly, so cards of a rank that stands out get stranded.
     """
     below, above = _NEAR[rank]
     excess = 2 * (tally >> 3 * rank & 7) - (tally >> 3 * below & 7) - (tally >> 3 * above & 7)
-    return CARD_WORTH + excess - 1
-
-
-CARD_WORTH = 4
+    return _CARD_WORTH + excess

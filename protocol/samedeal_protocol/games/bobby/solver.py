@@ -1,7 +1,7 @@
 """A winning line for Bobby, by a beam search that knows the whole deck.
 
 Each pass has a queue for every size of the stock, and only the best few positions of each queue
-are followed. Starting narrow and widening wins most deals for the cost of the narrow search.
+are followed.
 """
 
 from heapq import heapify, heappop, heappush
@@ -11,7 +11,7 @@ from typing import TypeAlias
 from .position import ONE, plays, ranks, relief, spell, tally_of
 from .rules import REDEALS
 
-WIDTHS = (32,)
+WIDTH = 32
 
 # The steps so far, newest first: a move, or a play's shift and target.
 _Trail: TypeAlias = "tuple[_Trail, str | tuple[int, str]] | None"
@@ -20,13 +20,15 @@ _Node: TypeAlias = tuple[int, int, bytes, bytes, bytes, bytes, int, _Trail]
 
 
 def solve(deck: list[str]) -> list[str] | None:
-    for width in WIDTHS:
-        if trail := _search(ranks(deck), width):
-            return _moves(trail)
-    return None
+    trail = _search(ranks(deck))
+    moves: list[str] = []
+    while trail:
+        trail, step = trail
+        moves[:0] = [step] if isinstance(step, str) else spell(*step)
+    return moves or None
 
 
-def _search(deck: bytes, width: int) -> _Trail:
+def _search(deck: bytes) -> _Trail:
     order = count()
     stock = deck[:0:-1]
     starts: list[_Node] = [(0, next(order), stock, b"", deck[:1], b"", tally_of(stock), None)]
@@ -39,7 +41,7 @@ def _search(deck: bytes, width: int) -> _Trail:
             queue = queues[size]
             heapify(queue)
             seen: set[tuple[bytes, bytes, bytes, bytes]] = set()
-            while queue and len(seen) < width:
+            while queue and len(seen) < WIDTH:
                 cost, _, stock, waste, f1, f2, tally, trail = heappop(queue)
                 if not tally:
                     return trail
@@ -62,11 +64,3 @@ def _search(deck: bytes, width: int) -> _Trail:
                     new_cost = cost - relief(tally, rank)
                     heappush(queue, (new_cost, next(order), stock, waste[:-1], *played))
     return None
-
-
-def _moves(trail: _Trail) -> list[str]:
-    moves: list[str] = []
-    while trail:
-        trail, step = trail
-        moves[:0] = [step] if isinstance(step, str) else spell(*step)
-    return moves
