@@ -47,7 +47,8 @@ def get(address: str, path: str) -> bytes:
 
 def use_the_commands(commands: Path, work: Path) -> None:
     data = work / "data"
-    start = [commands / "samedeal-server", "--port", "0", "--data-dir", data, "--workers", "2"]
+    options = ["--port", "0", "--data-dir", str(data), "--workers", "2"]
+    start = [str(commands / "samedeal-server"), *options]
     with subprocess.Popen(start, cwd=work, stdout=subprocess.PIPE, text=True) as server:
         try:
             assert server.stdout

@@ -9,7 +9,7 @@ import structlog
 from structlog.typing import EventDict, Processor, WrappedLogger
 
 _SECRET_FIELDS = frozenset({"token", "seed", "password", "invite_key", "secret"})
-_URL_USER = re.compile(r"(?<=://)\S*@")
+_URL_USER = re.compile(r"(?<=://).*@")
 _URL_OPTION = re.compile(r"(?<=password=)[^&\s]+")
 _HIDDEN = "***"
 

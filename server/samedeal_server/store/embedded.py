@@ -18,7 +18,6 @@ from samedeal_server.errors import StartupError
 from samedeal_server.store.embedded_binary import find_redis, release_of
 from samedeal_server.store.embedded_dir import (
     DataDir,
-    Record,
     default_data_dir,
     remove_socket_dir,
     sign,
@@ -94,7 +93,7 @@ async def loaded_redis(directory: DataDir) -> AsyncIterator["_Redis"]:
     program = await asyncio.to_thread(find_redis, writer)
     redis = _Redis(program, directory, directory.new_socket_path())
     try:
-        directory.write_record(Record(writer=writer, socket=redis.socket))
+        directory.write_record(writer, redis.socket)
         await redis.start()
         yield redis
     finally:
@@ -144,7 +143,7 @@ class _Redis:
                 raise LoadError(directory, self._last_words())
             await asyncio.sleep(_POLL_S)
         writer = await asyncio.to_thread(release_of, self._program)
-        directory.write_record(Record(writer=writer, socket=self.socket))
+        directory.write_record(writer, self.socket)
 
     async def keep_running(self) -> None:
         while True:

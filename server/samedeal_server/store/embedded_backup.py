@@ -12,7 +12,7 @@ from typing import IO
 from samedeal_server.errors import StartupError
 from samedeal_server.store.embedded import LoadError, end_orphan, loaded_redis, running_socket
 from samedeal_server.store.embedded_binary import Release
-from samedeal_server.store.embedded_dir import DataDir, Record
+from samedeal_server.store.embedded_dir import DataDir
 
 _BASE_FILE = "appendonly.aof.1.base.rdb"
 # Redis sends a newline every second while it writes the snapshot.
@@ -49,7 +49,7 @@ async def restore(data_dir: Path | None, source: Path) -> Path | None:
             if any(directory.redis.iterdir()):
                 replaced = Path(tempfile.mkdtemp(prefix="replaced-", dir=directory.path))
                 directory.redis.replace(replaced)
-            directory.write_record(Record(writer=staged.read_record().writer))
+            directory.write_record(staged.read_record().writer)
             staged.redis.replace(directory.redis)
             return replaced
 
@@ -61,7 +61,7 @@ async def _stage(source: Path, writer: Release, staged: DataDir) -> None:
         with source.open("rb") as snapshot, (staged.append_only / _BASE_FILE).open("wb") as base:
             shutil.copyfileobj(snapshot, base)
             _flush(base)
-        staged.write_record(Record(writer=writer))
+        staged.write_record(writer)
         try:
             async with loaded_redis(staged):
                 pass

@@ -35,6 +35,8 @@ def default_data_dir() -> Path:
 class Record(BaseModel):
     writer: Release | None = None
     socket: Path | None = None
+    # Whose socket that is: a copy of the directory must not take the original's for its own.
+    inode: tuple[int, int] | None = None
 
 
 class DataDir:
@@ -86,8 +88,8 @@ class DataDir:
 
     def read_record(self) -> Record:
         try:
-            return Record.model_validate_json(self._record.read_bytes())
-        except FileNotFoundError:
+            record = Record.model_validate_json(self._record.read_bytes())
+        except (FileNotFoundError, NotADirectoryError):
             return Record()
         except OSError as error:
             raise StartupError(f"Can't read {self._record}: {error.strerror}.") from None
@@ -95,8 +97,10 @@ class DataDir:
             raise StartupError(
                 f"{self._record} is damaged. It holds no game data: delete it and start again."
             ) from None
+        return record if record.inode == self._inode() else Record(writer=record.writer)
 
-    def write_record(self, record: Record) -> None:
+    def write_record(self, writer: Release | None, socket: Path | None = None) -> None:
+        record = Record(writer=writer, socket=socket, inode=self._inode())
         draft = self._record.with_suffix(".new")
         with self.writing():
             with draft.open("w") as file:
@@ -124,6 +128,10 @@ class DataDir:
         longest = Path(tempfile.gettempdir(), _SOCKET_DIR_PREFIX + "x" * 8, _SOCKET_NAME)
         parent = None if _fits(longest) else "/tmp"
         return Path(tempfile.mkdtemp(prefix=_SOCKET_DIR_PREFIX, dir=parent), _SOCKET_NAME)
+
+    def _inode(self) -> tuple[int, int]:
+        status = self.path.stat()
+        return status.st_dev, status.st_ino
 
 
 def remove_socket_dir(socket: Path) -> None:
