@@ -2,7 +2,6 @@
 
 import gzip
 import hashlib
-import importlib
 import importlib.util
 import json
 import re
@@ -41,7 +40,6 @@ POLICY = (
     "default-src 'self'; img-src 'self' data:; object-src 'none'; base-uri 'none'; "
     "form-action 'self'; frame-ancestors 'none'; connect-src 'self'"
 )
-SPECIFICATIONS = {"/asyncapi.json": "asyncapi", "/schema.json": "schema"}
 
 _HOST = re.compile(r"[A-Za-z0-9.-]{1,253}(:[0-9]{1,5})?")
 _GZIP = re.compile(r"(^|,)\s*gzip\s*(?!\s*;\s*q=0(\.0*)?\s*(,|$))(;|,|$)", re.IGNORECASE)
@@ -94,7 +92,7 @@ class Site:
         if path == "/metrics":
             headers = {"Content-Type": METRICS, "Cache-Control": "no-store"}
             return _response(HTTPStatus.OK, self._metrics(), headers)
-        if path in SPECIFICATIONS:
+        if path in ("/asyncapi.json", "/schema.json"):
             response = self._specification(path).answer(request.headers)
             response.headers["Access-Control-Allow-Origin"] = "*"
             return response
@@ -110,8 +108,9 @@ class Site:
     def _specification(self, path: str) -> _File:
         if path not in self._specifications:
             # Most nodes are never asked, and needn't pay for generating it at start.
-            spec = importlib.import_module("samedeal_protocol.spec")
-            document = getattr(spec, SPECIFICATIONS[path])()
+            from samedeal_protocol import spec
+
+            document = spec.schema() if path == "/schema.json" else spec.asyncapi()
             text = json.dumps(document, indent=2, ensure_ascii=False) + "\n"
             self._specifications[path] = _File.of(JSON, text.encode())
         return self._specifications[path]

@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import resource
 import socket
 import sys
 from collections import Counter, OrderedDict
@@ -14,6 +15,7 @@ from websockets.http11 import Request, Response
 from websockets.protocol import State
 from websockets.server import ServerProtocol
 
+from samedeal_server.gateway.acceptor import Acceptor
 from samedeal_server.gateway.addresses import Addresses
 from samedeal_server.gateway.flaky import FlakyLine
 from samedeal_server.gateway.handshake import Handshake
@@ -26,9 +28,8 @@ __all__ = ["Front"]
 
 MAX_CONNECTIONS_PER_ADDRESS = 500
 MAX_HANDSHAKES_PER_ADDRESS = 500
-# Both leave room for 5,000 players who reconnect at once. The kernel may cap the backlog.
+# Room for 5,000 players who reconnect at once.
 MAX_HANDSHAKES = 8192
-BACKLOG = 8192
 # Files kept from websockets: half for HTTP, so that /healthz answers, and half for the node.
 SPARE_FILES = 256
 DRAIN_S = 2.0
@@ -52,7 +53,7 @@ class Front:
         )
         self._addresses = Addresses(settings.trusted_proxies)
         self._capped = not settings.no_rate_limits
-        self._files = _open_files(settings.max_connections + MAX_HANDSHAKES + SPARE_FILES)
+        self._files = _open_files_limit()
         self._capacity = min(settings.max_connections, self._files - SPARE_FILES)
         self._was_full = False
         # With no extensions or subprotocols to agree, one of these can judge every upgrade.
@@ -63,9 +64,8 @@ class Front:
         self._slice_of: dict[WebSocket, set[WebSocket]] = {}
         self._websockets_from: Counter[str] = Counter()
         self._opened = 0
-        self._server: asyncio.Server | None = None
+        self._acceptor: Acceptor | None = None
         self._sweeper: asyncio.Task[None] | None = None
-        self._draining = False
 
     @property
     def connections(self) -> int:
@@ -80,15 +80,13 @@ class Front:
         if hasattr(socket, "TCP_NOTSENT_LOWAT"):
             with contextlib.suppress(OSError):
                 sock.setsockopt(socket.IPPROTO_TCP, socket.TCP_NOTSENT_LOWAT, SEND_BACKLOG_BYTES)
-        loop = asyncio.get_running_loop()
-        self._server = await loop.create_server(lambda: Handshake(self), sock=sock, backlog=BACKLOG)
-        self._sweeper = loop.create_task(self._sweep())
+        self._acceptor = Acceptor(sock, lambda: Handshake(self))
+        self._sweeper = asyncio.create_task(self._sweep())
 
     async def drain(self) -> None:
         """Stop accepting and close everything. Every listener has been told when this returns."""
-        self._draining = True
-        if self._server is not None:
-            self._server.close()
+        if self._acceptor is not None:
+            await self._acceptor.close()
         if self._sweeper is not None:
             self._sweeper.cancel()
         for handshake in list(self._handshakes):
@@ -104,9 +102,6 @@ class Front:
         await self._emptied()
 
     def arrived(self, handshake: Handshake) -> None:
-        if self._draining:
-            handshake.transport.abort()
-            return
         # At a cap the oldest goes, not the newest: idle sockets then can't lock anyone out.
         address = self._handshakes[handshake] = self._addresses.direct(handshake.remote)
         if address is not None and self._capped:
@@ -192,19 +187,6 @@ def _too_many(limit: int, what: str) -> Response:
     return sentence(HTTPStatus.TOO_MANY_REQUESTS, text, _RETRY)
 
 
-def _open_files(wanted: int) -> int:
-    """Raise this process's limit on open files towards `wanted`, and say how many it may have."""
-    if sys.platform == "win32":
-        return wanted
-    import resource
-
-    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-    if soft == resource.RLIM_INFINITY:
-        return wanted
-    # macOS reports no hard limit, yet may refuse more than 10,240.
-    for limit in (wanted, hard, 10_240):
-        if soft < limit <= wanted:
-            with contextlib.suppress(ValueError, OSError):
-                resource.setrlimit(resource.RLIMIT_NOFILE, (limit, hard))
-                return limit
-    return soft
+def _open_files_limit() -> int:
+    soft, _hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    return sys.maxsize if soft == resource.RLIM_INFINITY else soft

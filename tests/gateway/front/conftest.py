@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import resource
 import socket
 
 import pytest
@@ -19,6 +20,14 @@ def pytest_asyncio_loop_factories(config, item):
     except ImportError:
         return {"asyncio": asyncio.SelectorEventLoop}
     return {"asyncio": asyncio.SelectorEventLoop, "uvloop": uvloop.new_event_loop}
+
+
+@pytest.fixture(autouse=True, scope="session")
+def enough_files():
+    """Both ends of 500 connections are more than a shell's usual limit."""
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    if 0 <= soft < 4096:
+        resource.setrlimit(resource.RLIMIT_NOFILE, (4096, hard))
 
 
 @pytest.fixture

@@ -1,13 +1,16 @@
 """Caps, handshakes that never finish, and draining."""
 
 import asyncio
+import errno
 import gc
+import socket
+import struct
 
 import pytest
 from websockets.frames import Opcode
 from websockets.http11 import Request
 
-from samedeal_server.gateway import sockets
+from samedeal_server.gateway import acceptor, sockets
 from tests.gateway.front.echo import UPGRADE, frame, until
 
 
@@ -29,7 +32,7 @@ async def test_a_full_node_refuses_websockets_and_still_reports_health(serve, no
 
 
 async def test_the_open_files_limit_bounds_the_connections(serve, monkeypatch):
-    monkeypatch.setattr(sockets, "_open_files", lambda wanted: sockets.SPARE_FILES + 1)
+    monkeypatch.setattr(sockets, "_open_files_limit", lambda: sockets.SPARE_FILES + 1)
     served = await serve()
     await served.websocket()
     assert (await served.ask(UPGRADE + b"\r\n")).status == 503
@@ -125,3 +128,32 @@ async def test_drain_cuts_a_client_that_doesnt_answer(serve, monkeypatch):
     await served.front.drain()
     assert served.front.connections == 0
     assert (await raw.close_frame()).code == 1012
+
+
+async def test_a_crowd_is_let_in_within_a_few_turns_of_the_loop(serve):
+    served = await serve()
+    crowd = [socket.create_connection(("127.0.0.1", served.port)) for _ in range(100)]
+    for client in crowd:
+        client.sendall(UPGRADE + b"\r\n")
+    for client in crowd[:10]:
+        client.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, struct.pack("ii", 1, 0))
+        client.close()
+    for _ in range(40):
+        await asyncio.sleep(0)
+    assert served.front.connections == 90
+    for client in crowd:
+        client.close()
+
+
+async def test_accepting_goes_on_after_the_files_ran_out(serve, monkeypatch, logs):
+    def out_of_files(sock):
+        raise OSError(errno.EMFILE, "Too many open files")
+
+    monkeypatch.setattr(acceptor, "RETRY_S", 0.05)
+    served = await serve()
+    with monkeypatch.context() as patch:
+        patch.setattr(socket.socket, "accept", out_of_files)
+        raw = await served.raw(UPGRADE + b"\r\n")
+        await until(lambda: logs)
+    assert logs[0]["cause"] == "Too many open files"
+    assert (await raw.reply()).status == 101
