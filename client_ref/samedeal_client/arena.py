@@ -115,7 +115,7 @@ def _table(game: Game, names: Sequence[str], results: Sequence[Sequence[Result]]
     table.add_column("Strategy", overflow="fold")
     for heading in ("Deals won", "Mean score", "Behind", "Cleared"):
         table.add_column(heading, justify="right", no_wrap=True)
-    for entry in sorted(range(len(names)), key=lambda entry: -wins[entry]):
+    for entry in sorted(range(len(names)), key=lambda entry: (-wins[entry], -sum(scores[entry]))):
         own = scores[entry]
         table.add_row(
             Text(names[entry]),

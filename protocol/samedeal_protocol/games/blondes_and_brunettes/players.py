@@ -7,8 +7,8 @@ from ..view import View
 from .position import UNSEEN, Hop, Position, cost, key, position_of, send_home, spell, steps
 from .rules import FOUNDATIONS, TABLEAU
 
-# How often the easy player passes over a waste card that it could play.
-OVERLOOKED = 0.25
+# How often a player passes over a waste card that it could play.
+OVERLOOKED = {"easy": 0.25, "medium": 0.1}
 # How many positions are looked at before a move.
 HARD_LOOKS = 20
 HINT_LOOKS = 200
@@ -32,7 +32,7 @@ def _draw(view: View) -> list[str]:
 
 
 def _first_fit(view: View, level: str, rng: Random) -> list[str]:
-    overlooks = level == "easy" and view.stock and rng.random() < OVERLOOKED
+    overlooks = view.stock and rng.random() < OVERLOOKED[level]
     homeward, building = [], []
     for move in view.legal:
         if move == "draw":

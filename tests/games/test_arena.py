@@ -1,0 +1,136 @@
+"""Loading a bot author's strategy, and `samedeal arena`."""
+
+import re
+import sys
+
+import pytest
+import typer
+from typer.testing import CliRunner
+
+from samedeal_client.arena import _mean, _rate, arena
+from samedeal_client.strategy import StrategyError, choose, load_strategy
+from samedeal_protocol.games import get_game
+
+BOT = """
+def drawer(view):
+    return "draw" if view.stock else None
+
+def cheat(view):
+    view.legal.append("w-f1")
+    return "w-f1"
+
+def broken(view):
+    return view.piles["nowhere"]
+
+def restless(view):
+    return view.legal[-1]
+
+class Once:
+    played = False
+
+    def __call__(self, view):
+        played, self.played = self.played, True
+        return None if played else "draw"
+
+async def waits(view): ...
+
+LIMIT = 3
+"""
+
+
+@pytest.fixture(autouse=True)
+def authors_directory(tmp_path, monkeypatch):
+    (tmp_path / "own_bot.py").write_text(BOT)
+    (tmp_path / "needy_bot.py").write_text("import not_installed_anywhere\n")
+    (tmp_path / "typo_bot.py").write_text("def play(view)\n")
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(sys, "path", sys.path.copy())
+    yield
+    sys.modules.pop("own_bot", None)
+
+
+@pytest.fixture
+def view():
+    return get_game("bobby").deal("example-0").view()
+
+
+def run_arena(*arguments):
+    app = typer.Typer()
+    app.command()(arena)
+    return CliRunner().invoke(app, arguments, env={"COLUMNS": "100"})
+
+
+@pytest.mark.parametrize(
+    "name", ["own_bot:drawer", "own_bot.py:drawer", "{}/own_bot.py:drawer", "easy"]
+)
+def test_a_strategy_is_a_module_a_file_or_a_level(name, tmp_path, view):
+    assert choose(load_strategy(name.format(tmp_path))("bobby"), view) == "draw"
+
+
+def test_a_class_gives_each_run_its_own_memory(view):
+    factory = load_strategy("own_bot:Once")
+    first, second = factory("bobby"), factory("bobby")
+    assert [choose(strategy, view) for strategy in (first, first, second)] == ["draw", None, "draw"]
+
+
+@pytest.mark.parametrize(
+    ("name", "reason"),
+    [
+        ("expert", "module:function.*easy, medium, hard"),
+        ("own_bot:", "module:function"),
+        ("missing_bot:play", "no module 'missing_bot'"),
+        ("missing_bot.py:play", "no file missing_bot.py"),
+        ("own_bot:play", "nothing called 'play'"),
+        ("own_bot:LIMIT", "plain function"),
+        ("own_bot:waits", "plain function"),
+        ("needy_bot:play", "(?s)failed to load.*not_installed_anywhere"),
+        ("typo_bot.py:play", "(?s)failed to load.*line 1.*SyntaxError"),
+    ],
+)
+def test_a_strategy_that_wont_load_says_why(name, reason):
+    with pytest.raises(StrategyError, match=reason):
+        load_strategy(name)
+
+
+@pytest.mark.parametrize(
+    ("name", "reason"),
+    [("cheat", "returned 'w-f1'"), ("broken", r"(?s)own_bot.py.*KeyError: 'nowhere'")],
+)
+def test_a_bad_choice_shows_the_board(name, reason, view):
+    with pytest.raises(StrategyError, match=reason) as failed:
+        choose(load_strategy(f"own_bot:{name}")("bobby"), view)
+    assert "f1: KC" in str(failed.value)
+
+
+def test_one_strategy_meets_the_house_on_the_same_deals_each_time():
+    first, second = (run_arena("own_bot:drawer", "--deals", "12") for _ in range(2))
+    assert (first.exit_code, first.stdout) == (0, second.stdout)
+    rows = [line.split()[0] for line in first.stdout.splitlines() if "±" in line]
+    assert rows == ["hard", "medium", "easy", "own_bot:drawer"]
+    assert re.search(r"own_bot:drawer +0.0% \(0.0–24.2\) +1.0 ±0.0", first.stdout)
+
+
+def test_equal_strategies_share_the_deals_and_an_endless_one_is_stopped(game):
+    names = ["own_bot:restless"] * 2
+    result = run_arena(*names, "--deals", "2", "--game", game.id, "--any-deal")
+    assert result.stdout.count(" 50.0% (9.5–90.5)") == 2
+
+
+def test_the_arena_names_the_strategy_and_the_deal_that_failed():
+    result = run_arena("own_bot:cheat", "--any-deal")
+    assert result.exit_code == 1
+    assert result.stderr.startswith("own_bot:cheat, seed 'arena-0', move 1: The strategy returned")
+
+
+def test_an_unknown_game_is_one_line():
+    result = run_arena("--game", "[red]klondike")
+    assert result.exit_code == 1
+    assert result.stderr.startswith("There is no game '[red]klondike'.")
+
+
+def test_the_intervals_match_the_tables():
+    assert _rate(50, 100) == "50.0% (40.4–59.6)"
+    assert _rate(0, 10) == "0.0% (0.0–27.8)"
+    # t is 12.706 for one degree of freedom, and 2.262 for nine.
+    assert _mean([0, 2]) == "1.0 ±12.7"
+    assert _mean([0, 60] * 5) == "30.0 ±22.6"
