@@ -50,6 +50,10 @@ class Board(ABC):
         self.redeals = redeals
         self.base = base
         self.score = score
+        self._set_up()
+
+    def _set_up(self) -> None:
+        """Work out what follows from the position. A game with state of its own extends this."""
         self._legal = self._find_legal()
 
     @property

@@ -57,22 +57,13 @@ class BlondesBoard(Board):
 
     game = "blondes_and_brunettes"
 
-    def __init__(
-        self,
-        piles: dict[str, list[str]],
-        stock: list[str],
-        *,
-        redeals: int = 0,
-        base: str | None = None,
-        score: int = 1,
-    ) -> None:
-        self.piles, self.base = piles, base
-        self._home = sum(len(piles[pile]) for pile in FOUNDATIONS)
+    def _set_up(self) -> None:
+        self._home = sum(len(self.piles[pile]) for pile in FOUNDATIONS)
         self._tops = dict.fromkeys(PILES, _NO_CARD)
         self._takes: dict[str, tuple[int, ...]] = dict.fromkeys(PILES, ())
         self._takers = [0] * (_SPACE + 1)
         self._index(PILES)
-        super().__init__(piles, stock, redeals=redeals, base=base, score=score)
+        super()._set_up()
 
     @property
     def won(self) -> bool:
