@@ -1,0 +1,1 @@
+"""Samedeal's benchmark. `python -m bench --help` lists the scenarios."""

@@ -1,0 +1,42 @@
+"""The sizes of a run. The defaults are those at which the targets are set."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from samedeal_protocol.games import GAMES
+
+
+def _option(default: float, least: float, help: str) -> Any:
+    return field(default=default, metadata={"help": help, "least": least})
+
+
+@dataclass(frozen=True)
+class Options:
+    runs: int = _option(3, 1, "interleaved runs of which the median is taken")
+    seconds: float = _option(6.0, 0.1, "length of each measurement")
+    connections: int = _option(200, 2, "players in a closed loop")
+    players: int = _option(10_000, 20, "players in a crowd; a tenth is the smaller one")
+    period: float = _option(2.0, 0.01, "seconds between one player's moves in a crowd")
+    reconnecting: int = _option(5_000, 2, "players who reconnect at once")
+    races: int = _option(200, 1, "rated races to play for each game")
+    deals: int = _option(200, 1, "deals to prove for each game")
+    board: int = _option(1_000_000, 1000, "players on a leaderboard; a tenth is the smaller one")
+    soak_seconds: float = _option(600.0, 1, "length of the soak")
+    games: tuple[str, ...] = tuple(GAMES)
+    colyseus: bool = True
+    profile: Path | None = None
+
+
+QUICK: dict[str, Any] = {
+    "runs": 1,
+    "seconds": 1.0,
+    "connections": 20,
+    "players": 200,
+    "period": 0.2,
+    "reconnecting": 100,
+    "races": 10,
+    "deals": 5,
+    "board": 2_000,
+    "soak_seconds": 5.0,
+}

@@ -1,0 +1,1 @@
+"""Each module measures some rows of the report, on servers that it starts on loopback."""
