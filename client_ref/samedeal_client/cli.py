@@ -1,0 +1,67 @@
+"""The `samedeal` command."""
+
+import io
+import sys
+from typing import Annotated, NoReturn
+
+import typer
+
+from samedeal_protocol.games import UnknownGame
+
+from .arena import arena
+from .commands.bot import bot
+from .commands.demo import demo
+from .commands.play import play
+from .commands.results import leaderboard, replay, verify
+from .commands.signing_in import token
+from .display import plain
+from .errors import InviteRequired, SamedealError
+from .strategy import StrategyError
+
+__all__ = ["main"]
+
+_app = typer.Typer(
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+for _command in (play, bot, demo, arena, leaderboard, replay, verify, token):
+    _app.command()(_command)
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(f"samedeal {version('samedeal')}")
+        raise typer.Exit
+
+
+@_app.callback()
+def _samedeal(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    """Race other people at solitaire on the identical deal."""
+
+
+def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # Names come in any script, and not every terminal or pipe is UTF-8.
+        sys.stdout.reconfigure(errors="backslashreplace")
+    try:
+        _app(prog_name="samedeal")
+    except StrategyError as error:
+        _fail("\n".join(map(plain, str(error).splitlines())))
+    except InviteRequired as error:
+        _fail(f"{plain(str(error))} Give the key with --invite.")
+    except (SamedealError, UnknownGame) as error:
+        _fail(plain(str(error)))
+
+
+def _fail(message: str) -> NoReturn:
+    print(f"samedeal: {message}", file=sys.stderr)
+    sys.exit(1)

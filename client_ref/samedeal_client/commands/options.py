@@ -1,0 +1,50 @@
+"""The options that several commands take, and the way they all print."""
+
+from typing import Annotated
+
+import typer
+from rich.console import Console, RenderableType
+
+from samedeal_protocol.games import GAMES
+
+from ..errors import SamedealError
+
+
+class CommandError(SamedealError):
+    """The command can't do what was asked."""
+
+
+def _game(typed: str) -> str:
+    """A game's id, or the start of one. Others pass: a newer server may have more games."""
+    wanted = typed.strip().lower().replace("-", "_").replace(" ", "_")
+    matches = [game for game in GAMES if game.startswith(wanted)]
+    return matches[0] if len(matches) == 1 else typed
+
+
+Server = Annotated[
+    str,
+    typer.Option(
+        "--server",
+        "-s",
+        envvar="SAMEDEAL_SERVER",
+        metavar="ADDRESS",
+        help="host, host:port, http://… or ws://…. Commas part several to fail over between.",
+    ),
+]
+Invite = Annotated[
+    str | None,
+    typer.Option(envvar="SAMEDEAL_INVITE", metavar="KEY", help="A private server's invite key."),
+]
+GameId = Annotated[
+    str,
+    typer.Option("--game", "-g", callback=_game, metavar="GAME", help=f"{' or '.join(GAMES)}."),
+]
+
+
+def console() -> Console:
+    """A console that finds no markup and no emoji codes in what it prints."""
+    return Console(markup=False, emoji=False, highlight=False)
+
+
+def say(what: RenderableType = "") -> None:
+    console().print(what, soft_wrap=isinstance(what, str))

@@ -1,0 +1,102 @@
+"""Connecting as the player whose token is on disk, and `samedeal token`."""
+
+import asyncio
+import sys
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager
+from typing import Annotated, TypeVar
+
+import typer
+
+from ..address import DEFAULT_SERVER, parse_addresses
+from ..client import Client, connect
+from ..display import plain
+from ..errors import BadToken, HelloRequired, InviteRequired
+from ..identities import Identity, TokenFile, free_token_file
+from .options import CommandError, Invite, Server, say
+
+T = TypeVar("T")
+
+# A command that only reads should fail while its user is still looking.
+_READER_PATIENCE_S = 10
+
+
+def player_file(server: str) -> TokenFile:
+    return TokenFile(parse_addresses(server)[0])
+
+
+@asynccontextmanager
+async def signed_in(
+    server: str,
+    file: TokenFile,
+    *,
+    name: str | None = None,
+    bot: bool = False,
+    invite: str | None = None,
+    patience: float | None = 300,
+) -> AsyncIterator[Client]:
+    """Connect as the file's player, or as a new one whom the file then keeps."""
+    known = file.load()
+    file.prepare()
+    token = known.token if known else None
+    client = connect(server, name=name, token=token, bot=bot, invite=invite, patience=patience)
+    try:
+        await client
+    except BadToken:
+        raise CommandError(
+            f"{client.server} doesn't know the token in {file.path}. "
+            "Move that file away to be a new player."
+        ) from None
+    async with client:
+        file.save(Identity(client.token, client.player.id))
+        yield client
+
+
+async def read(server: str, invite: str | None, ask: Callable[[Client], Awaitable[T]]) -> T:
+    """Ask as nobody. A private server is asked as a spare player, so that no game is unseated."""
+    try:
+        async with connect(server, anonymous=True, patience=_READER_PATIENCE_S) as client:
+            return await ask(client)
+    except (HelloRequired, InviteRequired):
+        with free_token_file(parse_addresses(server)[0], "reader") as (file, _):
+            async with signed_in(
+                server, file, bot=True, invite=invite, patience=_READER_PATIENCE_S
+            ) as client:
+                return await ask(client)
+
+
+def token(
+    server: Server = DEFAULT_SERVER,
+    adopt: Annotated[
+        bool,
+        typer.Option("--import", help="Be the player whose token is then typed or piped in."),
+    ] = False,
+    new: Annotated[bool, typer.Option("--new", help="Start again as a new player.")] = False,
+    invite: Invite = None,
+) -> None:
+    """Show your token, or import one, to be the same player on another device."""
+    if adopt and new:
+        raise CommandError("Give --import or --new, not both.")
+    file = player_file(server)
+    known = file.load()
+    if adopt or new:
+        asyncio.run(_become(server, file, _typed_token() if adopt else None, invite))
+    elif known:
+        say(plain(known.token))
+    else:
+        raise CommandError(f"You have no token for {file.server} yet: `samedeal play` makes one.")
+
+
+def _typed_token() -> str:
+    typed = typer.prompt("Token", hide_input=True) if sys.stdin.isatty() else sys.stdin.readline()
+    if not (cleaned := str(typed).strip("\ufeff \t\r\n\"'")):
+        raise CommandError("No token was given.")
+    return cleaned
+
+
+async def _become(server: str, file: TokenFile, token: str | None, invite: str | None) -> None:
+    async with connect(server, token=token, invite=invite) as client:
+        aside = file.save(Identity(client.token, client.player.id))
+        say(f"You are {plain(client.player.name)} on {file.server}.")
+    if aside:
+        say(f"Your former token is kept in {aside}.")

@@ -1,0 +1,119 @@
+"""Results as the commands and the terminal client show them. Others' text stays text."""
+
+import unicodedata
+from collections.abc import Sequence
+
+from rich import box
+from rich.table import Table
+from rich.text import Text
+
+from samedeal_protocol.games import GAMES
+from samedeal_protocol.messages import Entry, Leaderboard, Player, Standing
+
+BOARDS = {"rating": "Rating", "daily": "Daily", "season": "Season", "fastest": "Fastest clears"}
+
+_JOINERS = "\u200c\u200d"
+_UNSAFE = ("Cc", "Cf", "Cs", "Zl", "Zp")
+_OUTCOMES = {"timeout": "out of time", "move_limit": "out of moves"}
+_GHOSTS = {"house": "house", "run": "ghost"}
+
+
+def plain(text: str) -> str:
+    """One line with nothing in it that a terminal would obey."""
+    return "".join(
+        ascii(char)[1:-1]
+        if unicodedata.category(char) in _UNSAFE and char not in _JOINERS
+        else char
+        for char in text
+    )
+
+
+def player_name(player: Player) -> Text:
+    """The name, and a label for whoever isn't a person playing live."""
+    name = Text(plain(player.name))
+    if player.ghost:
+        name.append(f" ({_GHOSTS.get(player.ghost, 'ghost')})", "dim")
+    elif player.bot:
+        name.append(" (bot)", "dim")
+    return name
+
+
+def game_name(game: str) -> str:
+    return GAMES[game].name if game in GAMES else plain(game)
+
+
+def outcome_name(outcome: str) -> str:
+    return _OUTCOMES.get(outcome) or plain(outcome)
+
+
+def clock(ms: int, *, tenths: bool = False) -> str:
+    minutes, seconds = divmod(max(ms, 0) // 1000, 60)
+    whole = f"{minutes // 60}:{minutes % 60:02}" if minutes >= 60 else str(minutes)
+    return f"{whole}:{seconds:02}" + (f".{max(ms, 0) % 1000 // 100}" if tenths else "")
+
+
+def standings_table(standings: Sequence[Standing], own_id: str | None = None) -> Table:
+    rated = any(standing.rating is not None for standing in standings)
+    table = _table("Score", "Time", "Run", *(["Rating"] if rated else []))
+    for standing in standings:
+        table.add_row(
+            str(standing.place),
+            player_name(standing.player),
+            str(standing.score),
+            clock(standing.time_ms, tenths=True),
+            Text(outcome_name(standing.outcome)),
+            *([_new_rating(standing)] if rated else []),
+            style="bold" if standing.player.id == own_id else None,
+        )
+    return table
+
+
+def leaderboard_title(page: Leaderboard) -> str:
+    date = page.date and (page.date[:7] if page.board == "season" else page.date)
+    parts = [game_name(page.game), BOARDS.get(page.board, page.board), date, page.bots and "bots"]
+    return plain(" · ".join(part for part in parts if part))
+
+
+def leaderboard_table(page: Leaderboard, own_id: str | None = None, *, races: bool) -> Table:
+    """With `races`, each line that has one names its race, as `samedeal replay` takes it."""
+    races = races and any(entry.race for entry in page.entries)
+    headings = ("Rating", "Races") if page.board == "rating" else ("Score", "Time")
+    table = _table(*headings, *(["Race"] if races else []))
+    for entry in page.entries:
+        table.add_row(
+            str(entry.rank),
+            player_name(entry.player),
+            *_figures(entry),
+            *([Text(plain(entry.race or ""))] if races else []),
+            style="bold reverse" if entry.player.id == own_id else None,
+        )
+    return table
+
+
+def rating_text(rating: int, provisional: bool | None) -> str:
+    return f"{rating}{'?' if provisional else ''}"
+
+
+def _table(*figures: str) -> Table:
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    table.add_column("#", justify="right", no_wrap=True)
+    table.add_column("Player", overflow="fold")
+    for heading in figures:
+        table.add_column(heading, justify="right", no_wrap=True)
+    return table
+
+
+def _figures(entry: Entry) -> tuple[str, str]:
+    if entry.rating is not None:
+        return rating_text(entry.rating, entry.provisional).ljust(5), str(entry.races or 0)
+    return str(entry.score or 0), clock(entry.time_ms or 0, tenths=True)
+
+
+def _new_rating(standing: Standing) -> Text:
+    if standing.rating is None:
+        return Text()
+    change = standing.rating_change or 0
+    return Text.assemble(
+        rating_text(standing.rating, standing.provisional),
+        (f" {change:+}", "green" if change > 0 else "red" if change < 0 else "dim"),
+    )

@@ -1,0 +1,166 @@
+"""What the screens are built from: a page with a menu, and a bar of keys."""
+
+from collections.abc import Awaitable, Callable, Sequence
+from typing import TYPE_CHECKING, NamedTuple, cast
+
+from rich.console import RenderableType
+from rich.text import Text
+from textual import events
+from textual.app import ComposeResult
+from textual.containers import Vertical, VerticalScroll
+from textual.screen import Screen
+from textual.widgets import OptionList, Static
+from textual.worker import Worker
+
+from ..client import Client
+from ..display import plain
+from ..errors import Disconnected, SamedealError, Withdrawn
+
+if TYPE_CHECKING:
+    from .app import SamedealApp
+
+ACCENT = "#fde047"
+
+_TICK_S = 0.2
+_KEY_NAMES = {"escape": "esc", "question_mark": "?", "left": "←", "right": "→"}
+
+
+class Choice(NamedTuple):
+    key: str
+    label: str
+    action: Callable[[], object]
+    note: str = ""
+
+
+class KeyBar(Static):
+    """The keys that work now. Clicking one presses it."""
+
+    def __init__(self) -> None:
+        super().__init__(markup=False)
+        self._reach: list[tuple[int, str]] = []
+
+    def offer(self, keys: Sequence[tuple[str, str]]) -> None:
+        text = Text(no_wrap=True)
+        self._reach = []
+        for key, label in keys:
+            text.append(f" {_KEY_NAMES.get(key, key)}", f"bold {ACCENT}").append(f" {label} ")
+            self._reach.append((len(text), key))
+        self.update(text, layout=False)
+
+    def on_click(self, click: events.Click) -> None:
+        if key := next((key for end, key in self._reach if click.x < end), None):
+            self.app.simulate_key(key)
+
+
+class Stage(Screen[None]):
+    """A screen that is drawn from the client's state, whenever that or the clock changes."""
+
+    @property
+    def samedeal(self) -> "SamedealApp":
+        return cast("SamedealApp", self.app)
+
+    @property
+    def client(self) -> Client:
+        return self.samedeal.client
+
+    def on_mount(self) -> None:
+        self.set_interval(_TICK_S, self.redraw)
+        self.redraw()
+
+    def redraw(self) -> None:
+        raise NotImplementedError
+
+    def attempt(self, job: Callable[[], Awaitable[object]], group: str = "") -> Worker[None]:
+        """Do something for as long as this screen lasts, in place of any job of the same group."""
+
+        async def run() -> None:
+            try:
+                await job()
+            except (Withdrawn, Disconnected):
+                pass  # The player asked for the one, and the app ends on the other.
+            except SamedealError as error:
+                self.failed(error)
+            self.redraw()
+
+        return self.run_worker(run, group=group, exclusive=bool(group))
+
+    def failed(self, error: SamedealError) -> None:
+        self.app.notify(plain(str(error)), severity="error", markup=False)
+
+
+class Page(Stage):
+    """A panel with a heading, some text and a menu."""
+
+    AUTO_FOCUS = "OptionList"
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._body = Static(id="body", markup=False)
+        self._menu = OptionList(markup=False)
+        self._panel = Vertical(id="panel")
+        self._link = Static(id="link", markup=False)
+        self._shown: list[tuple[str, str, str]] = []
+        self._starting: Worker[None] | None = None
+
+    def heading(self) -> str:
+        raise NotImplementedError
+
+    def body(self) -> RenderableType:
+        raise NotImplementedError
+
+    def choices(self) -> list[Choice]:
+        raise NotImplementedError
+
+    def compose(self) -> ComposeResult:
+        with self._panel:
+            with VerticalScroll(id="scroll", can_focus=False):
+                yield self._body
+            yield self._menu
+        yield self._link
+
+    def redraw(self) -> None:
+        self._panel.border_title = Text(self.heading())
+        self._body.update(self.body())
+        self._link.update("" if self.client.connected else "The connection is lost. Reconnecting…")
+        self._link.display = not self.client.connected
+        shown = [(choice.key, choice.label, choice.note) for choice in self.choices()]
+        if shown != self._shown:
+            keys = [key for key, _, _ in shown]
+            at = self._menu.highlighted
+            was_on = self._shown[at][0] if at is not None and at < len(self._shown) else None
+            self._shown = shown
+            self._menu.set_options(_menu_line(*line) for line in shown)
+            self._menu.highlighted = keys.index(was_on) if was_on in keys else 0
+
+    def start(self, request: Callable[[], Awaitable[object]]) -> None:
+        """Ask for a race or a room, once however often the key is pressed."""
+        if self._starting is None or self._starting.is_finished:
+            self._starting = self.attempt(request)
+
+    def on_key(self, event: events.Key) -> None:
+        if event.key in ("pageup", "pagedown"):
+            scroll = self.query_one(VerticalScroll)
+            (scroll.scroll_page_up if event.key == "pageup" else scroll.scroll_page_down)()
+        elif self._choose(event.key.lower()):
+            event.stop()
+
+    def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
+        if event.option_index < len(self._shown):
+            self._choose(self._shown[event.option_index][0])
+
+    def _choose(self, key: str) -> bool:
+        choice = next((choice for choice in self.choices() if choice.key == key), None)
+        if choice and self.is_active:
+            choice.action()
+            self.redraw()
+        return choice is not None
+
+
+def _menu_line(key: str, label: str, note: str) -> Text:
+    return Text.assemble(
+        (f"{_KEY_NAMES.get(key, key):>4}  ", f"bold {ACCENT}"),
+        label.ljust(20 if note else 0),
+        (note, "not bold #9cc9aa"),
+        no_wrap=True,
+        overflow="ellipsis",
+    )

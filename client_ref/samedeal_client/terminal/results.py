@@ -1,0 +1,94 @@
+"""The result of a race, and the ways into the next."""
+
+from functools import partial
+
+from rich.console import Group, RenderableType
+from rich.text import Text
+from textual.worker import Worker
+
+from samedeal_protocol.games import commitment
+from samedeal_protocol.messages import RaceEnd
+
+from ..display import game_name, plain, standings_table
+from ..race import Race
+from .leaderboards import LeaderboardPage
+from .page import ACCENT, Choice, Page
+from .waiting import QueuePage
+
+
+def verdict(result: RaceEnd, own_id: str) -> str:
+    own = next(standing for standing in result.standings if standing.player.id == own_id)
+    if len(result.standings) == 1:
+        cards = "1 card" if own.score == 1 else f"{own.score} cards"
+        return "You cleared the board!" if own.outcome == "cleared" else f"You got {cards} home."
+    winners = [standing.player for standing in result.standings if standing.place == 1]
+    if own.place == 1:
+        return "You win!" if len(winners) == 1 else "A dead heat."
+    place = f" You are {own.place} of {len(result.standings)}." if len(result.standings) > 2 else ""
+    return f"{plain(winners[0].name)} wins.{place}"
+
+
+class ResultPage(Page):
+    """None of its keys is a key of the game, since those may still be coming."""
+
+    def __init__(self, race: Race, result: RaceEnd) -> None:
+        super().__init__()
+        self._race = race
+        self._result = result
+        self._offer: Worker[None] | None = None
+
+    def heading(self) -> str:
+        return game_name(self._race.game)
+
+    def body(self) -> RenderableType:
+        result, own_id = self._result, self.client.player.id
+        lines = [Text(verdict(result, own_id), f"bold {ACCENT}"), Text()]
+        notes = [Text()]
+        if daily := result.daily:
+            rank = f"Rank {daily.rank} of {daily.total} so far. " if daily.rank else ""
+            days = "1 day" if daily.streak == 1 else f"{daily.streak} days"
+            notes.append(Text(f"{rank}Streak: {days}.", "bold"))
+        notes.append(self._proof())
+        return Group(*lines, standings_table(result.standings, own_id), *notes)
+
+    def choices(self) -> list[Choice]:
+        app, race, seed = self.samedeal, self._race, self._result.seed
+        choices = []
+        if race.mode in ("ranked", "rematch", "room"):
+            choices.append(self._rematch_choice())
+        if race.mode in ("ranked", "rematch"):
+            choices.append(Choice("o", "New opponent", lambda: app.go(QueuePage()), "rated"))
+        if race.mode == "house":
+            again = partial(self.client.race_house, race.game, app.level, wait=False)
+            choices.append(Choice("a", "Race again", partial(self.start, again), app.level))
+        if race.mode == "practice":
+            fresh = partial(self.client.practice, race.game)
+            choices.append(Choice("a", "Another deal", partial(self.start, fresh)))
+        if seed and race.mode != "room":
+            same = partial(self.client.practice, race.game, seed=seed)
+            choices.append(Choice("p", "Practise this deal", partial(self.start, same)))
+        if daily := self._result.daily:
+            board = partial(LeaderboardPage, "daily", daily.date)
+            choices.append(Choice("l", "See the board", lambda: app.go(board())))
+        back = "Back to the room" if self.client.room else "Home"
+        return [*choices, Choice("escape", back, app.go_back)]
+
+    def _proof(self) -> Text:
+        race, seed = self._race, self._result.seed
+        if seed is None:
+            return Text("The seed and the replays open when the day has ended.", "dim")
+        if commitment(race.game, seed) != race.header.commitment:
+            return Text("The seed is not the one that the server committed to!", "bold red")
+        return Text(f"✓ Deal verified. To keep it: samedeal replay {plain(race.id)}", "dim")
+
+    def _rematch_choice(self) -> Choice:
+        if self._offer and not self._offer.is_finished:
+            return Choice("a", "Cancel the rematch", self._offer.cancel, "waiting for an answer…")
+        wanting = self.samedeal.wanting_rematch(self._race.id)
+        names = [plain(player.name) for player in self._race.players if player.id in wanting]
+        if names:
+            return Choice("a", "Accept the rematch", self._rematch, f"from {', '.join(names)}")
+        return Choice("a", "Rematch", self._rematch, "a new deal, unrated")
+
+    def _rematch(self) -> None:
+        self._offer = self.attempt(lambda: self.client.rematch(self._race, wait=False))

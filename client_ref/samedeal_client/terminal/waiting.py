@@ -1,0 +1,124 @@
+"""Finding opponents: the queue, the house and rooms."""
+
+import time
+from functools import partial
+
+from rich.console import Group, RenderableType
+from rich.text import Text
+
+from samedeal_protocol.games import LEVELS
+
+from ..display import clock, game_name, plain, player_name
+from ..errors import SamedealError
+from .page import ACCENT, Choice, Page
+
+HOUSE_OFFER_S = 4.0
+
+
+class HousePage(Page):
+    def heading(self) -> str:
+        return f"{self.samedeal.game.name} · the house"
+
+    def body(self) -> RenderableType:
+        return Text(
+            "A house opponent sees only what you would, and plays at a human pace. Unrated."
+        )
+
+    def choices(self) -> list[Choice]:
+        return [*self._levels(), Choice("escape", "Back", self.samedeal.go_back)]
+
+    def _levels(self) -> list[Choice]:
+        return [
+            Choice(level[0], f"House: {level}", partial(self.start, partial(self._race, level)))
+            for level in LEVELS
+        ]
+
+    async def _race(self, level: str) -> None:
+        self.samedeal.level = level
+        await self.client.race_house(self.samedeal.game.id, level, wait=False)
+
+
+class QueuePage(HousePage):
+    def __init__(self) -> None:
+        super().__init__()
+        self._since = time.monotonic()
+
+    def on_mount(self) -> None:
+        self.attempt(lambda: self.client.queue(self.samedeal.game.id, wait=False))
+
+    def heading(self) -> str:
+        return f"{self.samedeal.game.name} · rated race"
+
+    def body(self) -> RenderableType:
+        waited_s = time.monotonic() - self._since
+        suit = "♠♥♣♦"[int(waited_s * 2) % 4]
+        text = Text.assemble(
+            (suit, ACCENT), f" Looking for an opponent… {clock(int(waited_s * 1000))}"
+        )
+        if waited_s >= HOUSE_OFFER_S:
+            text.append("\n\nNobody yet. Wait on, or race the house now, unrated.")
+        return text
+
+    def choices(self) -> list[Choice]:
+        offered = self._levels() if time.monotonic() - self._since >= HOUSE_OFFER_S else []
+        return [*offered, Choice("escape", "Leave the queue", self.samedeal.go_back)]
+
+    def failed(self, error: SamedealError) -> None:
+        super().failed(error)
+        self.samedeal.go_back()
+
+    async def _race(self, level: str) -> None:
+        if not await self.client.leave_queue():
+            await super()._race(level)
+
+
+class RoomPage(Page):
+    def heading(self) -> str:
+        room = self.client.room
+        return f"{game_name(room.game)} · room" if room else "Room"
+
+    def body(self) -> RenderableType:
+        room = self.client.room
+        if room is None:
+            return Text("You are no longer in the room.")
+        code = plain(room.code)
+        players = Text(", ").join(player_name(player) for player in room.players)
+        notes = [
+            room.time_limit_s and f"The clock is {clock(room.time_limit_s * 1000)}.",
+            room.chosen_seed and "The host chose the deal, and may know it.",
+            room.open_table and "Open table: watchers see the boards live.",
+            "A race is under way." if room.race else "The race starts when the seats are full.",
+        ]
+        return Group(
+            Text.assemble("Code  ", (f" {code} ", f"bold #101010 on {ACCENT}")),
+            Text(f"Link  {self._link_to(code)}"),
+            Text(),
+            Text.assemble((f"{len(room.players)} of {room.seats}: ", "bold"), players),
+            Text(),
+            Text(" ".join(note for note in notes if note), "dim"),
+        )
+
+    def choices(self) -> list[Choice]:
+        room, choices = self.client.room, []
+        if room is None:
+            return [Choice("escape", "Home", self.samedeal.go_back)]
+        if room.players[0].id == self.client.player.id and len(room.players) > 1 and not room.race:
+            start = partial(self.client.start_room, wait=False)
+            choices.append(Choice("s", "Start now", partial(self.start, start)))
+        return [
+            *choices,
+            Choice("c", "Copy the link", partial(self._copy, plain(room.code))),
+            Choice("escape", "Leave the room", partial(self.start, self._leave)),
+        ]
+
+    def _link_to(self, code: str) -> str:
+        return f"{self.client.server}/#/room/{code}"
+
+    def _copy(self, code: str) -> None:
+        self.app.copy_to_clipboard(self._link_to(code))
+        self.app.notify("Copied, if your terminal allows it.")
+
+    async def _leave(self) -> None:
+        await self.client.leave_room()
+        if not self.client.race:
+            self.samedeal.go_back()
