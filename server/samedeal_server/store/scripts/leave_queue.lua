@@ -1,0 +1,4 @@
+-- uses: caller
+
+leave_queue(me)
+return {}

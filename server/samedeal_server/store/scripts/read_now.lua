@@ -1,0 +1,3 @@
+-- uses: serving
+
+return {now = now}
