@@ -1,0 +1,121 @@
+"""Keeping one connection up to date on one race."""
+
+import asyncio
+from abc import ABC, abstractmethod
+from typing import TYPE_CHECKING
+
+from pydantic_core import to_json
+
+from samedeal_protocol.games import get_game
+from samedeal_server.store.state import RaceState
+
+from . import ghosts
+from .line import Line
+
+if TYPE_CHECKING:
+    from .hall import Hall
+
+Mark = tuple[int, str | None]
+START: Mark = (1, None)
+
+
+class Follower(ABC):
+    """It compares what is stored with what it has sent, so a hint may be lost or come twice."""
+
+    __slots__ = ("_early", "_ghost", "_timer", "hall", "line", "own", "race", "told")
+
+    def __init__(self, hall: "Hall", line: Line, race: str, own: str | None) -> None:
+        self.hall = hall
+        self.line = line
+        self.race = race
+        # The player whose rises this connection learns from `moved`.
+        self.own = own
+        # Each run's score and outcome as last sent. None until the race has been announced.
+        self.told: dict[str, Mark] | None = None
+        self._early: dict[str, int] = {}
+        self._ghost: list[ghosts.Step] | None = None
+        self._timer: asyncio.TimerHandle | None = None
+        hall.followers.setdefault(race, []).append(self)
+
+    @abstractmethod
+    async def refresh(self) -> None:
+        """Read the race and send what is new."""
+
+    def poke(self) -> None:
+        self.line.later(self.refresh)
+
+    @property
+    def active(self) -> bool:
+        return self in self.hall.followers.get(self.race, ())
+
+    def leave(self) -> None:
+        if self._timer:
+            self._timer.cancel()
+        if self.active:
+            self.hall.followers[self.race].remove(self)
+            if not self.hall.followers[self.race]:
+                del self.hall.followers[self.race]
+
+    def rise(self, player: str, score: int) -> None:
+        if self.told is None:
+            # It may be newer than the read that is on its way back.
+            self._early[player] = score
+        else:
+            self._tell(player, score, None)
+
+    def _tell(self, player: str, score: int, outcome: str | None) -> None:
+        assert self.told is not None
+        best, ended = self.told.get(player, (0, None))
+        if outcome == ended if outcome else ended or score <= best or player == self.own:
+            return
+        self.told[player] = score, outcome
+        # The commonest frame after `moved`, so it skips its model too.
+        frame = {"type": "progress", "race": self.race, "player": player}
+        self.line.send_frame(to_json(frame | {"score": score, "outcome": outcome}))
+
+    def _report(self, state: RaceState) -> None:
+        """Send the progress that is news, and see to what comes next."""
+        assert self.told is not None
+        if state.result:
+            for standing in state.result.standings:
+                self._tell(standing.player.id, standing.score, standing.outcome)
+            return
+        for player, run in state.runs.items():
+            if run.outcome is None and self.told.get(player, START)[1]:
+                # A failover has lost the end of this run.
+                del self.told[player]
+            early = self._early.pop(player, 0)
+            self._tell(player, run.score if run.outcome else max(run.score, early), run.outcome)
+        if state.ended_at is not None:
+            self._set_timer(None)
+            self.hall.settle(state.race, state)
+        elif state.now < state.starts_at:
+            self._set_timer(
+                asyncio.get_running_loop().call_later(_s(state.starts_at - state.now), self.poke)
+            )
+        elif state.ghost:
+            if self._ghost is None:
+                self._ghost = ghosts.timeline(get_game(state.game), state.seed, state.ghost)
+            self._haunt(state.ghost.player.id, state.starts_at)
+
+    def _haunt(self, ghost: str, starts_at: int) -> None:
+        steps, elapsed_ms = self._ghost or [], self.hall.store.now() - starts_at
+        passed = None
+        while steps and steps[0].at_ms <= elapsed_ms:
+            passed = steps.pop(0)
+        if passed:
+            self._tell(ghost, passed.score, passed.outcome)
+        if steps:
+            wait_s = _s(steps[0].at_ms - elapsed_ms)
+            loop = asyncio.get_running_loop()
+            self._set_timer(loop.call_later(wait_s, self._haunt, ghost, starts_at))
+
+    def _set_timer(self, timer: asyncio.TimerHandle | None) -> None:
+        if self._timer:
+            self._timer.cancel()
+        self._timer = timer
+
+
+def _s(ms: int) -> float:
+    """A timer may fire up to a millisecond early, and would then find nothing to do."""
+    return (ms + 1) / 1000

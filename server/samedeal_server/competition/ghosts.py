@@ -1,0 +1,84 @@
+"""A ghost is a recorded run that is played against the clock."""
+
+from bisect import bisect_right
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from samedeal_protocol.games import UNDO, Game, Run
+from samedeal_protocol.messages import Outcome, Player, RunRecord
+
+_PREFIX = "ghost-"
+
+
+class Step(NamedTuple):
+    at_ms: int
+    score: int
+    outcome: str | None = None
+
+
+def house(
+    game: Game, seed: str, level: str, moves: Sequence[str], times_ms: Sequence[int]
+) -> RunRecord:
+    player = Player(id=f"house-{level}", name=f"House ({level})", bot=True, ghost="house")
+    return _played(game, seed, player, moves, times_ms, Outcome.STOPPED)
+
+
+def recording(game: Game, seed: str, run: RunRecord) -> RunRecord:
+    """A finished run as a ghost. A race has no undo, so moves that were taken back are left out."""
+    standing: list[int] = []
+    for position, move in enumerate(run.moves):
+        if move == UNDO:
+            standing.pop()
+        else:
+            standing.append(position)
+    player = run.player
+    if not player.ghost:
+        # Its own id, since a player may race themself.
+        player = player.model_copy(update={"id": _PREFIX + player.id, "ghost": "run"})
+    moves, times_ms = [run.moves[i] for i in standing], [run.times_ms[i] for i in standing]
+    return _played(game, seed, player, moves, times_ms, Outcome.STOPPED)
+
+
+def beaten_at(game: Game, seed: str, ghost: RunRecord, at_ms: int) -> RunRecord:
+    """The ghost's run as far as it had got when its opponent cleared."""
+    made = bisect_right(ghost.times_ms, at_ms)
+    if made == len(ghost.moves):
+        return ghost
+    moves, times_ms = ghost.moves[:made], ghost.times_ms[:made]
+    return _played(game, seed, ghost.player, moves, times_ms, Outcome.BEATEN)
+
+
+def timeline(game: Game, seed: str, ghost: RunRecord) -> list[Step]:
+    """Each rise of the ghost's score, and then its end."""
+    steps = _rises(Run(game, seed), ghost.moves, ghost.times_ms)
+    return [*steps, Step(max(ghost.times_ms, default=0), ghost.score, ghost.outcome)]
+
+
+def _rises(run: Run, moves: Sequence[str], times_ms: Sequence[int]) -> list[Step]:
+    steps = [Step(0, run.score)]
+    for move, at_ms in zip(moves, times_ms, strict=True):
+        run.play(move)
+        if run.score > steps[-1].score:
+            steps.append(Step(at_ms, run.score))
+    return steps
+
+
+def _played(
+    game: Game,
+    seed: str,
+    player: Player,
+    moves: Sequence[str],
+    times_ms: Sequence[int],
+    otherwise: Outcome,
+) -> RunRecord:
+    run = Run(game, seed)
+    best = _rises(run, moves, times_ms)[-1]
+    return RunRecord(
+        player=player,
+        place=1,
+        score=best.score,
+        time_ms=best.at_ms,
+        outcome=run.outcome or otherwise.value,
+        moves=list(moves),
+        times_ms=list(times_ms),
+    )
