@@ -1,0 +1,81 @@
+"""Fixtures for a real Redis, real servers and plain clients. See tests/rig/."""
+
+import itertools
+
+import pytest
+
+from tests.rig.redis_process import RedisProcess
+from tests.rig.server_process import ServerProcess
+from tests.rig.wire import Wire
+
+
+@pytest.fixture
+def redis(tmp_path):
+    """An empty Redis of this test's own."""
+    process = RedisProcess(tmp_path / "redis")
+    try:
+        yield process.start()
+    finally:
+        process.kill()
+
+
+@pytest.fixture
+def start_server(tmp_path, redis):
+    """`start_server(**flags)` starts one more node on this test's Redis."""
+    servers, numbers = [], itertools.count(1)
+
+    def start(**flags):
+        folder = tmp_path / f"node{next(numbers)}"
+        servers.append(ServerProcess(folder, **{"redis_url": redis.url} | flags))
+        return servers[-1].start()
+
+    yield start
+    for server in servers:
+        server.stop()
+    for server in servers:
+        server.assert_no_failure_logged()
+
+
+@pytest.fixture
+def server(start_server):
+    """A node on an empty store."""
+    return start_server()
+
+
+@pytest.fixture(scope="session")
+def shared_server(tmp_path_factory):
+    """A node that many tests use, for those that leave the queue, the clock and the boards alone."""
+    folder = tmp_path_factory.mktemp("shared")
+    store = RedisProcess(folder / "redis")
+    node = ServerProcess(folder, redis_url=store.url, deal_supply=4)
+    try:
+        store.start()
+        yield node.start()
+    finally:
+        node.stop()
+        store.kill()
+    node.assert_no_failure_logged()
+
+
+@pytest.fixture
+async def wire():
+    """`await wire(server)` opens a connection that hasn't said hello."""
+    wires = []
+
+    async def open_wire(server, **options):
+        wires.append(await Wire.open(server.ws, **options))
+        return wires[-1]
+
+    yield open_wire
+    for each in wires:
+        await each.finish()
+
+
+@pytest.fixture
+def join(wire):
+    """`await join(server, name=…, token=…, bot=…)` is a connection that has been welcomed."""
+
+    async def join_server(server, **hello):
+        return await (await wire(server)).hello(**hello)
+
+    return join_server

@@ -1,0 +1,51 @@
+"""Getting players into races, and what only a test may know about them."""
+
+import itertools
+from functools import cache
+
+from samedeal_protocol.games import get_game
+from samedeal_protocol.messages import Record
+from samedeal_protocol.verify import verify
+
+
+@cache
+def winnable(game):
+    """A seed and its winning line."""
+    for seed in map("test-{}".format, itertools.count()):
+        if line := get_game(game).solve(seed):
+            return seed, line
+
+
+def secret_line(redis, race):
+    """The winning line of an unfinished race, read from the store."""
+    return redis.db.hget(f"sd:race:{race}", "solution").split()
+
+
+def secret_seed(redis, race):
+    return redis.db.hget(f"sd:race:{race}", "seed")
+
+
+async def ranked(first, second, game="bobby"):
+    """Queue two players, and wait until both have the board."""
+    for player in first, second:
+        await player.do("queue", game=game)
+    starts = [await player.dealt() for player in (first, second)]
+    assert starts[0]["race"] == starts[1]["race"]
+    return starts[0]
+
+
+async def in_room(host, *guests, game="bobby", **options):
+    """Fill a room, and wait until all have the board. Returns the room's code."""
+    room = await host.do("create_room", game=game, seats=1 + len(guests), **options)
+    for guest in guests:
+        await guest.do("join_room", code=room["code"])
+    for player in host, *guests:
+        await player.dealt()
+    return room["code"]
+
+
+async def verified(client, race):
+    """The race's record, once it has passed the offline check."""
+    record = Record.model_validate((await client.do("get_replay", race=race))["record"])
+    verify(record)
+    return record
