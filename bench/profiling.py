@@ -54,7 +54,9 @@ def _node_rows(stacks: Path) -> list[str]:
     for row in stacks.read_text().splitlines():
         stack, _, samples = row.rpartition(" ")
         own[stack.rpartition(";")[2]] += int(samples)
-        for function in set(re.sub(r":\d+\)", ")", stack).split(";")):
+        # Every stack begins with the same frames, down to the event loop.
+        callbacks = re.sub(r".*asyncio/runners.py:\d+\);?", "", stack)
+        for function in set(re.sub(r":\d+\)", ")", callbacks).split(";")) - {""}:
             within[function] += int(samples)
     rows = []
     for title, counts in (("lines, by their own time", own), ("functions, with callees", within)):
