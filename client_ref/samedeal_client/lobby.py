@@ -36,7 +36,7 @@ class Lobby:
         match message:
             case messages.Welcome():
                 self._me = message.player.id
-                if message.room is None:
+                if self.room and message.room != self.room.code:
                     self.room = None
             case Room():
                 self.room = message
@@ -57,6 +57,8 @@ class Lobby:
 
     async def resume(self, connection: Connection, welcome: messages.Welcome) -> None:
         """Find out what became of the races that `welcome` and what followed it left unsaid."""
+        if (welcome.race and welcome.race not in self._open) or (welcome.room and not self.room):
+            raise Dropped("the server broke off in the middle of resuming")
         for race in list(self._open.values()):
             if race.id == welcome.race:
                 self._latest = race

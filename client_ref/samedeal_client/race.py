@@ -172,7 +172,8 @@ class Race(Scoreboard):
                 self._run.take_moved(message)
                 self.scores[self._me] = message.score
             case messages.Board():
-                if message.seq < self.seq and self.end is None:
+                # Only a live run gets a board unasked, so a failover has undone any ending.
+                if message.ref is None:
                     self.outcomes.pop(self._me, None)
                     self._run.over = False
                 self._run.take_board(message)

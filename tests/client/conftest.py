@@ -1,8 +1,41 @@
 import pytest
 
+from samedeal_client import connect
+from tests.client.relay import Relay
+
 
 @pytest.fixture(autouse=True)
 def config_dir(tmp_path, monkeypatch):
-    """No test touches the tokens of whoever runs it."""
+    """No test touches the tokens of whoever runs it, or talks to their server."""
     monkeypatch.setenv("SAMEDEAL_CONFIG_DIR", str(tmp_path / "config"))
+    for name in ("SERVER", "INVITE", "BOT_TOKEN"):
+        monkeypatch.delenv(f"SAMEDEAL_{name}", raising=False)
     return tmp_path / "config"
+
+
+@pytest.fixture
+async def relay():
+    """`await relay(server)` is a proxy to it."""
+    relays = []
+
+    async def start(server):
+        relays.append(await Relay(server).start())
+        return relays[-1]
+
+    yield start
+    for each in relays:
+        await each.close()
+
+
+@pytest.fixture
+async def player(relay):
+    """`await player(server_or_relay, ..., name=…)` is an open client."""
+    clients = []
+
+    async def open_client(*servers, **options):
+        clients.append(await connect([server.address for server in servers], **options))
+        return clients[-1]
+
+    yield open_client
+    for client in clients:
+        await client.close()
