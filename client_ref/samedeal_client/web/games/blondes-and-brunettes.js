@@ -1,0 +1,146 @@
+/** @import { Game, Layout, Place } from "./position.js" */
+
+import { isOneAbove, isRed, UNKNOWN } from "./cards.js";
+import { CARD_HEIGHT, carry, isFoundation, STOCK, targetsOf, topOf } from "./position.js";
+
+const TABLEAU = Array.from({ length: 9 }, (_, index) => `t${index + 1}`);
+const FOUNDATIONS = Array.from({ length: 8 }, (_, index) => `f${index + 1}`);
+const RESERVE_SIZE = 10;
+const FULL = 13;
+
+/**
+ * @param {string} card
+ * @param {string} other
+ */
+const follows = (card, other) => isOneAbove(card, other) && isRed(card) !== isRed(other);
+
+/**
+ * The foundations, with the tableau under them down to `bottom`.
+ * @param {number} pitch From one column to the next.
+ * @param {number} y
+ * @param {number} bottom
+ * @returns {Record<string, Place>}
+ */
+function columns(pitch, y, bottom) {
+  const below = y + CARD_HEIGHT + 0.25;
+  return Object.fromEntries([
+    ...FOUNDATIONS.map((pile, index) => [
+      pile,
+      { x: (index + 0.5) * pitch, y, caption: index ? undefined : "Foundations" },
+    ]),
+    ...TABLEAU.map((pile, index) => [
+      pile,
+      { x: index * pitch, y: below, height: bottom - below, fan: "down" },
+    ]),
+  ]);
+}
+
+/**
+ * @param {number} aspect
+ * @returns {Layout}
+ */
+function wideLayout(aspect) {
+  const width = 10.12;
+  const height = Math.min(Math.max(width / aspect, 7.1), 9);
+  return {
+    width,
+    height,
+    places: {
+      r: { x: 0, y: 0.35, width: 4.42, fan: "right", caption: "Reserve" },
+      w: { x: 4.8, y: 0.35, width: 4.1, fan: "trail", caption: "Waste" },
+      [STOCK]: { x: width - 1, y: 0.35, caption: "Stock" },
+      ...columns(1.14, 2.25, height),
+    },
+  };
+}
+
+/**
+ * For a phone: the piles that are tapped most lie under the thumb.
+ * @param {number} aspect
+ * @returns {Layout}
+ */
+function tallLayout(aspect) {
+  const width = 9.48;
+  const height = Math.min(width / aspect, 15);
+  return {
+    width,
+    height,
+    places: {
+      ...columns(1.06, 0.55, height - 4.7),
+      r: { x: 0, y: height - 4.05, width, fan: "right", caption: "Reserve" },
+      w: { x: 0, y: height - 1.95, width: width - 2, fan: "trail", caption: "Waste" },
+      [STOCK]: { x: width - 1.7, y: height - 1.95, width: 1.7, caption: "Stock" },
+    },
+  };
+}
+
+/** @type {Game} */
+export const blondesAndBrunettes = {
+  id: "blondes_and_brunettes",
+  name: "Blondes and Brunettes",
+  tagline: "Two decks, ten minutes. Room to plan.",
+  rules: [
+    "Get all 104 cards onto the eight foundations, 13 on each.",
+    "A foundation starts with the base rank and builds up in alternating colours. King and ace " +
+      "are neighbours.",
+    "The nine piles build down in alternating colours, one card at a time. An emptied pile " +
+      "refills at once from the stock, or else from the waste.",
+    "The reserve plays only to a foundation. A foundation's top card may come back down.",
+    "Tap the stock to draw. There is only one pass.",
+  ],
+  emblem: ["JD", "QS", "KH"],
+  cards: 104,
+  keys: { d: STOCK, w: "w", r: "r", ...Object.fromEntries(TABLEAU.map((t) => [t[1], t])) },
+  keysHelp: "D draws, W plays the waste, R the reserve, and 1 to 9 a pile.",
+
+  deal(deck) {
+    const rest = deck.slice(RESERVE_SIZE);
+    const dealt = [...TABLEAU, "f1"];
+    return {
+      piles: {
+        w: [],
+        r: deck.slice(0, RESERVE_SIZE),
+        ...Object.fromEntries(dealt.map((pile, index) => [pile, [rest[index]]])),
+        ...Object.fromEntries(FOUNDATIONS.slice(1).map((pile) => [pile, []])),
+      },
+      stock: rest.slice(dealt.length).reverse(),
+      redeals: 0,
+      base: rest[TABLEAU.length][0],
+      score: 1,
+    };
+  },
+
+  allows(position, source, target) {
+    const [card, top] = [topOf(position, source), topOf(position, target)];
+    if (!card) return false;
+    if (isFoundation(target)) {
+      if (!top) return card[0] === position.base;
+      return position.piles[target].length < FULL && follows(card, top);
+    }
+    if (target === "r" || source === "r") return false;
+    return top ? follows(top, card) : TABLEAU.includes(source);
+  },
+
+  refill(position, source) {
+    if (!TABLEAU.includes(source) || position.piles[source].length) return position;
+    if (position.stock.length) return carry(position, STOCK, source);
+    return position.piles.w.length ? carry(position, "w", source) : position;
+  },
+
+  tap(position, pile) {
+    if (topOf(position, pile) === UNKNOWN) return null;
+    if (isFoundation(pile) && position.piles[pile].length === FULL) return [];
+    const targets = targetsOf(blondesAndBrunettes, position, pile).sort();
+    const down = targets.filter((name) => !isFoundation(name));
+    const target =
+      (isFoundation(pile) ? undefined : targets.find(isFoundation)) ??
+      down.find((name) => position.piles[name].length) ??
+      (position.piles[pile].length > 1 ? down[0] : undefined);
+    if (target) return [`${pile}-${target}`];
+    return TABLEAU.some((name) => topOf(position, name) === UNKNOWN) ? null : [];
+  },
+
+  slides: () => false,
+
+  layout: (aspect) => (aspect < 0.92 ? tallLayout(aspect) : wideLayout(aspect)),
+};

@@ -1,0 +1,216 @@
+// Our own run, shown ahead of the server. Input passes through three stages, always in order:
+// a gesture waits until the cards it depends on are known, becomes moves that show at once, and
+// those are kept (and sent again if need be) until the server has stored them.
+
+/** @import { Board, Moved } from "#protocol" */
+/** @import { Game, Position } from "../games/position.js" */
+/** @import { Connection } from "./connection.js" */
+
+import { UNKNOWN } from "../games/cards.js";
+import { fromTable, isLegal, play, STOCK, topOf } from "../games/position.js";
+import { codeOf, isPassing, pause } from "./connection.js";
+import { Emitter } from "./emitter.js";
+
+/**
+ * @typedef {{kind: "tap", pile: string}
+ *   | {kind: "carry", pile: string, target: string, card: string, count: number}
+ *   | {kind: "undo"}} Gesture A carry names the top card that the player took hold of.
+ */
+
+const UNDO = "undo";
+
+/**
+ * The moves that a gesture means: none if the rules refuse it, null if it is too soon to say.
+ * @param {Game} game
+ * @param {Position} position
+ * @param {Gesture} gesture
+ * @returns {string[] | null}
+ */
+function movesFor(game, position, gesture) {
+  if (gesture.kind === "undo") return [UNDO];
+  const { pile } = gesture;
+  if (pile === STOCK) return ["draw", "redeal"].filter((move) => isLegal(game, position, move));
+  if (gesture.kind === "tap") return game.tap(position, pile);
+  const move = `${pile}-${gesture.target}`;
+  const legal = isLegal(game, position, move);
+  if (legal === null) return null;
+  const sameCard = [UNKNOWN, topOf(position, pile)].includes(gesture.card);
+  const count = Math.min(gesture.count, position.piles[pile].length);
+  return legal && sameCard ? Array(count).fill(move) : [];
+}
+
+/**
+ * Whether a prediction is what the server shows, but for the cards that it couldn't know.
+ * @param {Position} predicted
+ * @param {Board} board
+ */
+const agrees = (predicted, board) =>
+  predicted.stock.length === board.stock &&
+  Object.entries(predicted.piles).every(
+    ([pile, cards]) =>
+      cards.length === board.piles[pile].length &&
+      cards.every((card, index) => card === UNKNOWN || card === board.piles[pile][index]),
+  );
+
+export class Run {
+  changed = new Emitter();
+  /** @type {Emitter<{gesture: Gesture, moves: string[], before: Position}>} No moves: refused. */
+  resolved = new Emitter();
+  /** @type {Emitter<string>} */
+  notices = new Emitter();
+  over = false;
+
+  #link;
+  #race;
+  /** @type {Gesture[]} */
+  #gestures = [];
+  /** @type {string[]} The moves after `seq`. */
+  #unstored = [];
+  /** How many of those are on their way. */
+  #sent = 0;
+  /** False from a refusal or a lost connection until we know again what is stored. */
+  #inStep = true;
+  /** Rises when what was sent is written off, so that its late refusals mean nothing. */
+  #attempt = 0;
+
+  /**
+   * @param {Pick<Connection, "send">} link
+   * @param {Game} game
+   * @param {Board} board
+   */
+  constructor(link, game, board) {
+    this.#link = link;
+    this.#race = board.race;
+    this.game = game;
+    this.seq = board.seq;
+    this.stored = fromTable(board);
+    /** What the player sees. */
+    this.position = this.stored;
+  }
+
+  /** Whether all input so far is stored. */
+  get settled() {
+    return !this.#gestures.length && !this.#unstored.length;
+  }
+
+  /** @param {Gesture} gesture */
+  input(gesture) {
+    if (this.over) return;
+    this.#gestures.push(gesture);
+    this.#advance();
+  }
+
+  /** @param {Moved} moved */
+  onMoved(moved) {
+    if (moved.seq !== this.seq + 1 || !this.#unstored.length) return;
+    // Playing the move here too keeps the stock's order, which a redeal has made known.
+    const next = play(this.game, this.stored, this.#unstored[0]);
+    this.stored = { ...next, piles: { ...next.piles, ...moved.piles }, score: moved.score };
+    this.#acknowledge(1);
+    this.#advance();
+  }
+
+  /** @param {Board} board */
+  onBoard(board) {
+    const count = board.seq - this.seq;
+    const taken = this.#unstored.slice(0, Math.max(count, 0));
+    const predicted = this.#after(taken);
+    const undone = taken.includes(UNDO);
+    this.stored = fromTable(board);
+    if (taken.length === count && (undone || agrees(predicted, board))) {
+      if (!undone) this.stored.stock = predicted.stock;
+      this.#acknowledge(count);
+    } else {
+      if (count < 0) this.notices.emit("The server lost your latest moves. Play on from here.");
+      this.seq = board.seq;
+      this.forget();
+    }
+    this.#advance();
+  }
+
+  /** The server has greeted a new connection, and what it has stored follows. */
+  onResume() {
+    this.#recover();
+  }
+
+  /** Drop the input that isn't stored: the run has ended, or gone on elsewhere. */
+  forget() {
+    this.#gestures = [];
+    this.#unstored = [];
+    this.#sent = 0;
+    this.#attempt++;
+    this.#inStep = true;
+  }
+
+  end() {
+    this.over = true;
+    this.forget();
+    this.#advance();
+  }
+
+  /** @param {number} count */
+  #acknowledge(count) {
+    this.seq += count;
+    this.#unstored.splice(0, count);
+    this.#sent = Math.max(this.#sent - count, 0);
+  }
+
+  /** @param {string[]} moves */
+  #after(moves) {
+    return moves.reduce(
+      (position, move) => (move === UNDO ? position : play(this.game, position, move)),
+      this.stored,
+    );
+  }
+
+  #advance() {
+    this.position = this.#after(this.#unstored);
+    // Only the server knows the board after an undo, so input waits behind one.
+    while (this.#gestures.length && !this.#unstored.includes(UNDO)) {
+      const [gesture, before] = [this.#gestures[0], this.position];
+      const moves = movesFor(this.game, before, gesture);
+      if (!moves) break;
+      this.#gestures.shift();
+      this.#unstored.push(...moves);
+      this.position = this.#after(this.#unstored);
+      this.resolved.emit({ gesture, moves, before });
+    }
+    while (this.#inStep && this.#sent < this.#unstored.length) this.#sendNext();
+    this.changed.emit();
+  }
+
+  #sendNext() {
+    const move = this.#unstored[this.#sent++];
+    const [race, seq, attempt] = [this.#race, this.seq + this.#sent, this.#attempt];
+    this.#link
+      .send(move === UNDO ? { type: "undo", race, seq } : { type: "move", race, seq, move })
+      .catch((error) => {
+        if (attempt !== this.#attempt) return;
+        if (!isPassing(error) && codeOf(error) !== "bad_seq") {
+          if (codeOf(error) !== "run_over") this.notices.emit(error.message);
+          this.forget();
+        }
+        this.#recover();
+        this.#advance();
+      });
+  }
+
+  /** Ask what is stored, then send what isn't. The answer follows those to all earlier moves. */
+  async #recover() {
+    this.#inStep = false;
+    const attempt = ++this.#attempt;
+    while (attempt === this.#attempt && !this.over) {
+      try {
+        await this.#link.send({ type: "sync", race: this.#race });
+        if (attempt !== this.#attempt) return;
+        this.#inStep = true;
+        this.#sent = 0;
+        this.#advance();
+        return;
+      } catch (error) {
+        if (codeOf(error) === "not_found") this.end();
+        else await pause();
+      }
+    }
+  }
+}

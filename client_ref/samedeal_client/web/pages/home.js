@@ -1,0 +1,157 @@
+/** @import { Game } from "../games/position.js" */
+/** @import { Session } from "../net/session.js" */
+/** @import { IconName } from "../ui/controls.js" */
+/** @import { Content } from "../ui/dom.js" */
+/** @import { Visit } from "../ui/routes.js" */
+
+import { drawCard } from "../board/card.js";
+import { GAMES } from "../games/registry.js";
+import { recall, remember } from "../net/saved.js";
+import {
+  actions,
+  button,
+  choice,
+  field,
+  form,
+  icon,
+  link,
+  openDialog,
+  textInput,
+} from "../ui/controls.js";
+import { dailyTile } from "../ui/daily.js";
+import { fill, h } from "../ui/dom.js";
+import { messageOf } from "../ui/notices.js";
+import { path } from "../ui/routes.js";
+import { WINNABLE } from "../ui/words.js";
+import { houseButtons } from "./queue.js";
+import { openNewRoom } from "./room.js";
+
+export const chosenGame = () => GAMES.find(({ id }) => id === recall("game")) ?? GAMES[0];
+
+/**
+ * @param {IconName} mark
+ * @param {string} title
+ * @param {Content[]} content
+ */
+const tile = (mark, title, ...content) =>
+  h("section", "panel tile", h("h2", "", icon(mark), title), ...content);
+
+/** @param {Game} game */
+const gameCard = ({ name, tagline, emblem }) => [
+  h(
+    "span",
+    "emblem",
+    emblem.map((card) => drawCard(card)),
+  ),
+  h("span", "", h("b", "", name), h("small", "", tagline)),
+];
+
+/**
+ * @param {Session} session
+ * @param {Game} game
+ */
+function openSeedDialog(session, game) {
+  openDialog("Practise a deal of your choice", () => [
+    h("p", "", "Any text is a seed, and always gives the same deal. It may not be winnable."),
+    form(
+      "inline",
+      (value) => session.start({ type: "practice", game: game.id, seed: value("seed") }),
+      field("Seed", textInput("seed", { required: true, maxlength: 64, autofocus: true })),
+      h("button", { type: "submit", class: "button primary" }, "Deal"),
+    ),
+  ]);
+}
+
+/**
+ * Keeps itself current across midnight and lost connections.
+ * @param {Session} session
+ * @param {Game} game
+ * @param {AbortSignal} until
+ */
+function daily(session, game, until) {
+  const part = h("div", "contents", h("p", "", "One deal for everyone, and one attempt each."));
+  /** @type {ReturnType<typeof setTimeout> | undefined} */
+  let midnight;
+  async function load() {
+    try {
+      if (recall("token")) await session.connection.identify();
+      const info = await session.request({ type: "get_daily", game: game.id });
+      if (until.aborted) return;
+      fill(part, dailyTile(session, game, info, until));
+      clearTimeout(midnight);
+      midnight = setTimeout(load, Math.max(info.closes_at - session.connection.now(), 0) + 1000);
+    } catch (error) {
+      fill(part, h("p", "", messageOf(error)), actions(button("Try again", load)));
+    }
+  }
+  session.reconnected.on(load, until);
+  until.addEventListener("abort", () => clearTimeout(midnight));
+  load();
+  return part;
+}
+
+/** @param {Visit} visit */
+export function homePage({ session, until }) {
+  const raceNow = link("", [icon("bolt"), "Race now"], "button gold big");
+  const tiles = h("div", "tiles");
+  let showing = new AbortController();
+  until.addEventListener("abort", () => showing.abort());
+
+  /** @param {Game} game */
+  function show(game) {
+    showing.abort();
+    showing = new AbortController();
+    raceNow.href = path("queue", game.id);
+    fill(
+      tiles,
+      tile(
+        "friends",
+        "Race a friend",
+        h("p", "", "Send a link, and race as soon as they join. A room seats up to 16."),
+        actions(button("Invite a friend", () => openNewRoom(session, game))),
+      ),
+      tile("calendar", "Today's daily", daily(session, game, showing.signal)),
+      tile(
+        "house",
+        "Race the house",
+        h("p", "", "A computer opponent that sees only what you would, at a human pace. Unrated."),
+        houseButtons((level) => session.start({ type: "race_house", game: game.id, level })),
+      ),
+      tile(
+        "cards",
+        "Practice",
+        h("p", "", "On your own, with undo and hints."),
+        actions(
+          button("Practise", () => session.start({ type: "practice", game: game.id })),
+          button("Choose a seed", () => openSeedDialog(session, game), "linklike"),
+        ),
+      ),
+    );
+  }
+  show(chosenGame());
+
+  /** @param {string} id */
+  function choose(id) {
+    remember("game", id);
+    show(chosenGame());
+  }
+  const games = GAMES.map((game) => /** @type {[string, Content]} */ ([game.id, gameCard(game)]));
+  return h(
+    "div",
+    "column wide",
+    h(
+      "section",
+      "hero felt",
+      h(
+        "div",
+        "pitch",
+        h("h1", "", "Same deal. ", h("span", "", "Best player wins.")),
+        h("p", "", "Race someone at solitaire on the very same cards. No sign-up."),
+      ),
+      choice("Game", games, chosenGame().id, choose, "games"),
+      h("div", "go", raceNow, link(path("rules"), "How to play")),
+    ),
+    tiles,
+    h("p", "muted footnote", WINNABLE),
+  );
+}

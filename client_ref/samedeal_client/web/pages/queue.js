@@ -1,0 +1,80 @@
+// Waiting for a rated race, with a house opponent on offer when nobody comes.
+
+/** @import { Visit } from "../ui/routes.js" */
+
+import { drawCard } from "../board/card.js";
+import { UNKNOWN } from "../games/cards.js";
+import { gameById } from "../games/registry.js";
+import { remember } from "../net/saved.js";
+import { actions, button, link } from "../ui/controls.js";
+import { every, fill, h, setText } from "../ui/dom.js";
+import { complain } from "../ui/notices.js";
+import { go, path } from "../ui/routes.js";
+import { capital, clock, LEVELS } from "../ui/words.js";
+
+const OFFER_AFTER_MS = 3000;
+
+/** @param {(level: string) => Promise<unknown>} race */
+export const houseButtons = (race) =>
+  actions(
+    LEVELS.map((level) =>
+      button(capital(level), () => {
+        remember("level", level);
+        return race(level);
+      }),
+    ),
+  );
+
+export const shuffling = () =>
+  h(
+    "div",
+    "shuffling",
+    [UNKNOWN, UNKNOWN, UNKNOWN].map((card) => drawCard(card)),
+  );
+
+/** @param {Visit} visit */
+export async function queuePage({ session, args: [id], until }) {
+  const game = gameById(id);
+  const { connection } = session;
+  const join = () => session.start({ type: "queue", game: game.id });
+  await connection.identify();
+  if (until.aborted) return null;
+  const { current } = session;
+  if (current && current.header.mode !== "practice") {
+    go(path("race", current.id), true);
+    return null;
+  }
+  session.reconnected.on(() => session.current || join().catch(complain), until);
+  until.addEventListener("abort", () => connection.send({ type: "leave_queue" }).catch(() => {}));
+  await join();
+
+  /** @param {string} level */
+  async function raceHouse(level) {
+    await session.request({ type: "leave_queue" });
+    // Someone may have turned up in that very moment.
+    if (session.current) return;
+    await session.start({ type: "race_house", game: game.id, level }).catch(async (error) => {
+      await join();
+      throw error;
+    });
+  }
+
+  const since = Date.now();
+  const waited = h("span", "");
+  const offer = h("div", { class: "stack offer", "aria-live": "polite" });
+  every(250, until, () => {
+    setText(waited, clock(Date.now() - since));
+    if (offer.firstChild || Date.now() - since < OFFER_AFTER_MS) return;
+    const text = "Nobody has come yet. Keep waiting, or race the house, unrated:";
+    fill(offer, h("p", "", text), houseButtons(raceHouse));
+  });
+  return h(
+    "div",
+    "column narrow panel centred",
+    shuffling(),
+    h("h1", "", "Finding an opponent"),
+    h("p", "muted", `${game.name} · rated · `, waited),
+    offer,
+    link("#/", "Cancel", "button quiet"),
+  );
+}

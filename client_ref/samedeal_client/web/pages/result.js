@@ -1,0 +1,138 @@
+// How our race came out, and what to play next.
+
+/** @import { Standing } from "#protocol" */
+/** @import { Race } from "../net/race.js" */
+/** @import { Session } from "../net/session.js" */
+
+import { recall } from "../net/saved.js";
+import { actions, button, copyable, link } from "../ui/controls.js";
+import { dailyBoardPath, shareBox } from "../ui/daily.js";
+import { h, live } from "../ui/dom.js";
+import { fullLink, path } from "../ui/routes.js";
+import { analysis, ratingChange, standings } from "../ui/summary.js";
+import { LEVELS, modeName, ordinal, plural, raceTime } from "../ui/words.js";
+
+/**
+ * @param {Standing} own
+ * @param {Standing[]} all
+ */
+function headline(own, all) {
+  if (all.length === 1) {
+    return own.outcome === "cleared" ? "Cleared!" : `${plural(own.score, "card")} home`;
+  }
+  if (own.place > 1) return `You came ${ordinal(own.place)}`;
+  return all.filter(({ place }) => place === 1).length > 1 ? "A dead heat" : "You won!";
+}
+
+/**
+ * @param {Session} session
+ * @param {Race} race
+ * @param {AbortSignal} until
+ */
+function rematch(session, race, until) {
+  const { id, me, header } = race;
+  until.addEventListener("abort", () => {
+    if (session.current || !race.rematch.includes(me ?? "")) return;
+    session.connection.send({ type: "cancel_rematch", race: id }).catch(() => {});
+  });
+  const status = h("p", { class: "offer-status", role: "status" });
+  const control = live(
+    session.changed,
+    until,
+    () => race.rematch,
+    (wanting) => {
+      const others = header.players.filter((p) => p.id !== me && wanting.includes(p.id));
+      const names = others.map(({ name }) => `\u2068${name}\u2069`).join(", ");
+      if (wanting.includes(me ?? "")) {
+        status.textContent = "Rematch offered. It is unrated, on a new deal.";
+        return button("Cancel the rematch", () =>
+          session.request({ type: "cancel_rematch", race: id }),
+        );
+      }
+      status.textContent = names && `${names} ${others.length > 1 ? "want" : "wants"} a rematch.`;
+      const ask = () => session.request({ type: "rematch", race: id });
+      return button(names ? "Accept the rematch" : "Rematch", ask, names ? "gold" : "primary");
+    },
+  );
+  return { control, status };
+}
+
+/**
+ * @param {Session} session
+ * @param {Race} race
+ * @param {AbortSignal} until
+ */
+function whatNext(session, race, until) {
+  const { mode, date, players } = race.header;
+  const game = race.game.id;
+  const offer = ["ranked", "rematch", "room"].includes(mode) ? rematch(session, race, until) : null;
+  const level = recall("level") ?? LEVELS[0];
+  const seed = race.end?.seed;
+  /** @type {(label: string, request: Parameters<Session["start"]>[0]) => HTMLElement} */
+  const again = (label, request) => button(label, () => session.start(request), "primary");
+  const { room } = session;
+  return [
+    actions(
+      offer?.control,
+      mode === "house" && again("Race the house again", { type: "race_house", game, level }),
+      mode === "practice" && again("New deal", { type: "practice", game }),
+      date && link(dailyBoardPath(race.game, date), "Daily leaderboard", "button primary"),
+      mode === "room" && room
+        ? link(path("room", room.code), "Back to the room", "button")
+        : link(path("queue", game), mode === "ranked" ? "New opponent" : "Race someone", "button"),
+      seed && link(path("replay", race.id), "Replay", "button"),
+      seed &&
+        (players.length === 1 || mode === "ghost") &&
+        button("Practise this deal", () => session.start({ type: "practice", game, seed })),
+    ),
+    offer?.status,
+  ];
+}
+
+/**
+ * @param {Session} session
+ * @param {Race} race
+ * @param {AbortSignal} until
+ */
+export function result(session, race, until) {
+  const { game, header, end, me } = race;
+  const all = end?.standings ?? [];
+  const own = all.find(({ player }) => player.id === me) ?? all[0];
+  const daily = end?.daily;
+  const unrated = header.mode === "ranked" && !end?.rated ? "Unrated race" : modeName(header.mode);
+  /** @type {(label: string, value: import("../ui/dom.js").Content) => HTMLElement} */
+  const figure = (label, value) => h("div", "", h("dt", "", label), h("dd", "", value));
+  return h(
+    "div",
+    "column wide result",
+    h(
+      "section",
+      "felt outcome",
+      h("p", "", `${game.name} · ${unrated}`),
+      h("h1", { tabindex: -1 }, headline(own, all)),
+      h(
+        "dl",
+        "figures",
+        figure("Cards", `${own.score}/${game.cards}`),
+        figure("Time", raceTime(own.time_ms)),
+        own.rating_change != null && figure("Rating", ratingChange(own)),
+        daily?.rank && figure("Rank", `${ordinal(daily.rank)} of ${daily.total}`),
+        daily && figure("Streak", plural(daily.streak, "day")),
+      ),
+      whatNext(session, race, until),
+    ),
+    h(
+      "section",
+      "panel",
+      h("h2", "", "Standings"),
+      standings(race),
+      daily && shareBox(game, { ...own, ...daily }),
+      end?.seed &&
+        copyable(
+          "Challenge a friend to race this run",
+          fullLink(path("ghost", race.id, own.player.id)),
+        ),
+    ),
+    h("section", "panel", analysis(session, race)),
+  );
+}

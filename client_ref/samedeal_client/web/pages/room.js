@@ -1,0 +1,202 @@
+// Rooms: making one, being invited to one, and waiting in one.
+
+/** @import { Room, WatchingRoom } from "#protocol" */
+/** @import { Game } from "../games/position.js" */
+/** @import { Session } from "../net/session.js" */
+/** @import { Visit } from "../ui/routes.js" */
+
+import { gameById } from "../games/registry.js";
+import {
+  actions,
+  button,
+  copyable,
+  field,
+  form,
+  link,
+  openDialog,
+  playerName,
+  select,
+  textInput,
+  warning,
+} from "../ui/controls.js";
+import { h, live } from "../ui/dom.js";
+import { fullLink, go, path } from "../ui/routes.js";
+import { nameField, rename } from "../ui/settings.js";
+import { CHOSEN_SEED, clock, OPEN_TABLE, plural } from "../ui/words.js";
+
+const MINUTES = [1, 2, 3, 5, 10, 15, 20, 30, 60];
+const SEATS = Array.from({ length: 15 }, (_, index) => index + 2);
+
+/**
+ * @param {string} action
+ * @param {(code: string) => string} address
+ */
+export const codeForm = (action, address) =>
+  form(
+    "inline",
+    (value) => go(address(value("code").trim())),
+    field("Room code", textInput("code", { required: true, maxlength: 32 })),
+    h("button", { type: "submit", class: "button" }, action),
+  );
+
+/**
+ * @param {Session} session
+ * @param {Game} game
+ */
+export function openNewRoom(session, game) {
+  /** @param {(name: string) => string} value */
+  async function create(value) {
+    await rename(session, value("name"));
+    const { code } = await session.start({
+      type: "create_room",
+      game: game.id,
+      seats: Number(value("seats")),
+      time_limit_s: Number(value("clock")) || undefined,
+      seed: value("seed") || undefined,
+      open_table: !!value("open"),
+    });
+    go(path("room", code));
+  }
+  /** @type {[number, string][]} */
+  const clocks = MINUTES.map((minutes) => [minutes * 60, plural(minutes, "minute")]);
+  /** @type {[number, string][]} */
+  const seats = SEATS.map((count) => [count, String(count)]);
+  openDialog(`Race a friend at ${game.name}`, () => [
+    form(
+      "stack",
+      create,
+      nameField(session),
+      h(
+        "details",
+        "",
+        h("summary", "", "Room options"),
+        h(
+          "div",
+          "stack",
+          h(
+            "div",
+            "inline",
+            field("Seats", select("seats", seats)),
+            field("Clock", select("clock", [["", "The usual"], ...clocks])),
+          ),
+          field("Seed", textInput("seed", { maxlength: 64, placeholder: "A new, winnable deal" })),
+          h("label", "tick", h("input", { type: "checkbox", name: "open" }), OPEN_TABLE),
+        ),
+      ),
+      h("button", { type: "submit", class: "button primary", autofocus: true }, "Create the room"),
+    ),
+    h("hr"),
+    codeForm("Join", (code) => path("room", code)),
+  ]);
+}
+
+/**
+ * A room's terms and its seats.
+ * @param {Room | WatchingRoom} room
+ * @param {string} [me]
+ */
+export function roomFacts(room, me) {
+  const { players, seats, time_limit_s } = room;
+  const free = seats - players.length;
+  const terms = [gameById(room.game).name, time_limit_s && clock(time_limit_s * 1000), "unrated"];
+  return [
+    h("p", "muted", terms.filter(Boolean).join(" · ")),
+    room.chosen_seed && warning(CHOSEN_SEED),
+    room.open_table && warning(OPEN_TABLE),
+    h(
+      "ul",
+      { class: "seats", "aria-label": "Seats" },
+      players.map((player, index) =>
+        h("li", "", playerName(player, { me }), !index && h("span", "muted", "Host")),
+      ),
+      free > 0 && h("li", "free", `${plural(free, "seat")} free`),
+    ),
+  ];
+}
+
+/**
+ * @param {Session} session
+ * @param {Room} room
+ */
+function lobby(session, room) {
+  const { code, players, race } = room;
+  const me = session.player?.id;
+  const hosting = players[0]?.id === me;
+  const canStart = hosting && players.length > 1 && !race;
+  async function leave() {
+    await session.request({ type: "leave_room" });
+    go("#/");
+  }
+  const next = race
+    ? "A race is under way in this room."
+    : players.length < room.seats
+      ? "The race starts when the seats are full, or when the host starts it."
+      : "The next race starts when the host starts it.";
+  return [
+    h("h1", "", "Room ", h("span", "code", code)),
+    roomFacts(room, me),
+    copyable("Send this link to a friend", fullLink(path("room", code))),
+    h("p", { class: "muted", role: "status" }, next),
+    actions(
+      canStart &&
+        button("Start the race", () => session.request({ type: "start_room" }), "primary"),
+      button("Leave the room", leave),
+      h("a", { href: path("watch", "room", code), target: "_blank" }, "Watchers' screen"),
+    ),
+  ];
+}
+
+/**
+ * Filling the last seat starts the race, so a guest sees the terms before taking it.
+ * @param {Session} session
+ * @param {string} code
+ * @param {AbortSignal} until
+ */
+function invitation(session, code, until) {
+  /** @param {(name: string) => string} value */
+  async function join(value) {
+    await rename(session, value("name"));
+    await session.start({ type: "join_room", code });
+  }
+  return [
+    h("h1", "", "You're invited to a race"),
+    live(
+      session.changed,
+      until,
+      () => session.watchedRoom,
+      (room) => (room ? roomFacts(room) : warning("This room has closed.")),
+    ),
+    form(
+      "stack",
+      join,
+      nameField(session),
+      h("button", { type: "submit", class: "button primary big" }, "Join the race"),
+    ),
+    actions(link(path("watch", "room", code), "Just watch"), link(path("rules"), "How to play")),
+  ];
+}
+
+/** @param {Visit} visit */
+export async function roomPage({ session, args: [typed = ""], until }) {
+  await session.connection.identify();
+  if (until.aborted) return null;
+  if (session.room?.code !== typed) await session.watch({ type: "watch_room", code: typed }, until);
+  const code = session.room?.code === typed ? typed : (session.watchedRoom?.code ?? typed);
+  let wasIn = false;
+  return h(
+    "div",
+    "column narrow panel",
+    live(
+      session.changed,
+      until,
+      () => (session.room?.code === code ? session.room : null),
+      (room) => {
+        wasIn ||= !!room;
+        if (room) return lobby(session, room);
+        if (!wasIn) return invitation(session, code, until);
+        const rejoin = button("Rejoin", () => session.start({ type: "join_room", code }));
+        return [h("h1", "", "You have left the room"), actions(rejoin, link("#/", "Home"))];
+      },
+    ),
+  );
+}

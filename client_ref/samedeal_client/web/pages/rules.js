@@ -1,0 +1,122 @@
+/** @import { Game } from "../games/position.js" */
+/** @import { Visit } from "../ui/routes.js" */
+
+import { Board } from "../board/board.js";
+import { isFoundation, legalMoves, play, shuffle } from "../games/position.js";
+import { GAMES } from "../games/registry.js";
+import { describeMove } from "../ui/commentary.js";
+import { actions, button, openDialog } from "../ui/controls.js";
+import { h } from "../ui/dom.js";
+import { WINNABLE } from "../ui/words.js";
+
+const PICTURE_SEED = "picture";
+const PICTURE_AFTER_MOVES = 30;
+
+const KEYS = [
+  ["Arrows", "Go from pile to pile"],
+  ["Enter", "Play the obvious move"],
+  ["Space", "Pick a card up, and put it down"],
+  ["Shift", "With a pile's key, pick its card up"],
+  ["S", "Spread the waste out"],
+  ["U, H", "Undo and hint, in practice"],
+  ["X", "Stop"],
+];
+
+/** @param {string[]} lines */
+const list = (lines) =>
+  h(
+    "ul",
+    "rules",
+    lines.map((line) => h("li", "", line)),
+  );
+
+const keyList = () =>
+  h(
+    "dl",
+    "key-list",
+    KEYS.map(([key, meaning]) => [h("dt", "", h("kbd", "", key)), h("dd", "", meaning)]),
+  );
+
+/** @param {Game} game */
+export function openHelp(game) {
+  openDialog(game.name, () => [
+    list(game.rules),
+    h("h3", "", "Keys"),
+    h("p", "", game.keysHelp),
+    keyList(),
+  ]);
+}
+
+/**
+ * A real deal, some way in, with a card about to go to a foundation.
+ * @param {Game} game
+ * @param {AbortSignal} until
+ */
+function picture(game, until) {
+  let position = game.deal(shuffle(game, PICTURE_SEED));
+  let move = "draw";
+  for (let count = 0; count < PICTURE_AFTER_MOVES || !move.includes("-f"); count++) {
+    position = play(game, position, move);
+    const useful = legalMoves(game, position).filter((each) => /^[wr]-|^t.-f/.test(each));
+    move = useful.find((each) => isFoundation(each.split("-")[1])) ?? useful[0] ?? "draw";
+    if (!position.stock.length) break;
+  }
+  const board = new Board(game, { label: `A game of ${game.name}`, until });
+  board.show(position);
+  board.mark("target", move.split("-"));
+  return h(
+    "figure",
+    "",
+    h("div", "felt picture", board.element),
+    h("figcaption", "muted", `A move from here: ${describeMove(position, move)}.`),
+  );
+}
+
+/** @param {Visit} visit */
+export const rulesPage = ({ session, until }) =>
+  h(
+    "div",
+    "column wide",
+    h("h1", "", "Rules"),
+    GAMES.map((game) =>
+      h(
+        "section",
+        "panel halves",
+        h(
+          "div",
+          "stack",
+          h("h2", "", game.name),
+          list(game.rules),
+          actions(
+            button(`Practise ${game.name}`, () =>
+              session.start({ type: "practice", game: game.id }),
+            ),
+          ),
+        ),
+        picture(game, until),
+      ),
+    ),
+    h(
+      "section",
+      "panel halves",
+      h(
+        "div",
+        "stack",
+        h("h2", "", "A race"),
+        list([
+          "Everyone gets the identical deal, and sees only the others' scores.",
+          "Your score is the most cards that you have had on the foundations. The higher score " +
+            "wins, and between equals the one reached first.",
+          "Stop when nothing helps: you keep your score. There is no undo, except in practice.",
+          WINNABLE,
+        ]),
+      ),
+      h(
+        "div",
+        "stack",
+        h("h2", "", "Keys"),
+        GAMES.map((game) => h("p", "", h("b", "", `${game.name}: `), game.keysHelp)),
+        keyList(),
+      ),
+    ),
+  );

@@ -1,0 +1,163 @@
+// Watching: the list of live races, one race, or a room and each race in it.
+
+/** @import { ListedRace } from "#protocol" */
+/** @import { Race } from "../net/race.js" */
+/** @import { Session } from "../net/session.js" */
+/** @import { Visit } from "../ui/routes.js" */
+
+import { GAMES } from "../games/registry.js";
+import { Emitter } from "../net/emitter.js";
+import { actions, copyable, link, playerName } from "../ui/controls.js";
+import { every, h, live } from "../ui/dom.js";
+import { pane } from "../ui/pane.js";
+import { colourOf, raceClock, racers } from "../ui/racers.js";
+import { fullLink, path } from "../ui/routes.js";
+import { analysis, standings } from "../ui/summary.js";
+import { modeName, outcomeName, plural } from "../ui/words.js";
+import { codeForm, roomFacts } from "./room.js";
+
+const LIST_EVERY_MS = 3000;
+
+/** @param {ListedRace} listed */
+function listedRace({ race, game, mode, players, scores }) {
+  const name = GAMES.find(({ id }) => id === game)?.name ?? game;
+  const lines = players.map((player) =>
+    h("span", "spread", playerName(player), h("b", "", scores[player.id] ?? 1)),
+  );
+  const content = [h("small", "", `${name} · ${modeName(mode)}`), ...lines];
+  return h("li", "", link(path("watch", "race", race), content, "panel"));
+}
+
+/** @param {Visit} visit */
+async function listPage({ session, until }) {
+  const ask = () => session.request({ type: "list_races", limit: 30 });
+  let list = await ask();
+  const changed = new Emitter();
+  every(LIST_EVERY_MS, until, async () => {
+    if (document.hidden || session.connection.status !== "open") return;
+    list = await ask().catch(() => list);
+    changed.emit();
+  });
+  return h(
+    "div",
+    "column",
+    h("h1", "", "Watch"),
+    live(
+      changed,
+      until,
+      () => ({ total: list.total, races: list.races }),
+      ({ total, races }) =>
+        total
+          ? [
+              h("p", "muted", `${plural(total, "race")} under way`),
+              h("ul", "listed halves", races.map(listedRace)),
+            ]
+          : h("p", "panel empty-note", "No public race is under way. ", link("#/", "Start one")),
+    ),
+    h(
+      "section",
+      "panel",
+      h("h2", "", "Watch a room"),
+      codeForm("Watch", (code) => path("watch", "room", code)),
+    ),
+  );
+}
+
+/**
+ * @param {Session} session
+ * @param {Race} race
+ * @param {AbortSignal} until
+ */
+function watchedRace(session, race, until) {
+  const { game, header } = race;
+  const panes = h("div", "panes");
+  for (const player of header.players) {
+    const { element, show } = pane(game, {
+      title: playerName(player),
+      label: `Board of ${player.name}`,
+      colour: colourOf(header.players, player.id, race.me),
+      until,
+    });
+    const update = () => {
+      const [position, { outcome }] = [race.boards.get(player.id), race.progressOf(player.id)];
+      element.hidden = !position;
+      if (position) show(position, outcome ? outcomeName(outcome) : "");
+    };
+    session.changed.on(update, until);
+    update();
+    panes.append(element);
+  }
+  const hidden = "The boards stay hidden until every run has ended, so nobody can copy a line.";
+  const progress = h(
+    "section",
+    "panel watched",
+    raceClock(race, until),
+    racers(session, race, until),
+    !header.open_table && h("p", "muted", hidden),
+  );
+  const summary = () =>
+    h(
+      "div",
+      "halves",
+      h(
+        "section",
+        "panel",
+        h("h2", "", "Standings"),
+        standings(race),
+        race.end?.seed && actions(link(path("replay", race.id), "Replay", "button primary")),
+      ),
+      h("section", "panel", analysis(session, race)),
+    );
+  return [
+    h(
+      "p",
+      "muted",
+      `${game.name} · ${modeName(header.mode)}${header.open_table ? " · Open table" : ""}`,
+    ),
+    live(
+      session.changed,
+      until,
+      () => !!race.end,
+      (over) => (over ? summary() : progress),
+    ),
+    panes,
+  ];
+}
+
+/** @param {Visit} visit */
+export async function watchPage(visit) {
+  const { session, args, until } = visit;
+  const [kind, id = ""] = args;
+  if (!kind) return listPage(visit);
+  const ofRoom = kind === "room";
+  await session.watch(
+    ofRoom ? { type: "watch_room", code: id } : { type: "watch", race: id },
+    until,
+  );
+  let showing = new AbortController();
+  until.addEventListener("abort", () => showing.abort());
+  const race = live(
+    session.changed,
+    until,
+    () => session.watchedRace?.id,
+    () => {
+      showing.abort();
+      showing = new AbortController();
+      return session.watchedRace && watchedRace(session, session.watchedRace, showing.signal);
+    },
+  );
+  if (!ofRoom) return h("div", "column widest", h("h1", "", "Watching a race"), race);
+
+  const code = session.watchedRoom?.code ?? id;
+  const between = live(
+    session.changed,
+    until,
+    () => session.watchedRoom,
+    (room) => {
+      if (!room) return h("p", "panel empty-note", "This room has closed.");
+      const invite = copyable("To join it", fullLink(path("room", code)));
+      return !room.race && h("section", "panel", h("h2", "", "Next race"), roomFacts(room), invite);
+    },
+  );
+  return h("div", "column widest", h("h1", "", "Room ", h("span", "code", code)), race, between);
+}

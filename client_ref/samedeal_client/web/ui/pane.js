@@ -1,0 +1,32 @@
+// Someone's board with their name over it, for watching and for replays.
+
+/** @import { Game, Position } from "../games/position.js" */
+/** @import { Content } from "./dom.js" */
+
+import { Board } from "../board/board.js";
+import { h, setText } from "./dom.js";
+
+/**
+ * @param {Game} game
+ * @param {{title: Content, label: string, colour: string, until: AbortSignal}} options
+ */
+export function pane(game, { title, label, colour, until }) {
+  const board = new Board(game, { label, until });
+  const [note, score] = [h("span", "muted"), h("b", "score")];
+  const element = h(
+    "div",
+    "pane",
+    h("div", "pane-head", h("span", `swatch ${colour}`, title), note, score),
+    h("div", "felt", board.element),
+  );
+  /**
+   * @param {Position} position
+   * @param {string} text
+   */
+  function show(position, text) {
+    board.show(position);
+    setText(score, String(position.score));
+    setText(note, text);
+  }
+  return { element, show };
+}

@@ -1,0 +1,85 @@
+// The player's own choices: name, looks, and taking their identity elsewhere.
+
+/** @import { Session } from "../net/session.js" */
+
+import { recall, remember } from "../net/saved.js";
+import { button, choice, copyable, field, form, openDialog, textInput } from "./controls.js";
+import { h } from "./dom.js";
+import { toast } from "./notices.js";
+import { fullLink, path } from "./routes.js";
+import { capital } from "./words.js";
+
+/** @type {{key: "theme" | "deck" | "motion", title: string, values: string[]}[]} */
+const LOOKS = [
+  { key: "theme", title: "Theme", values: ["system", "light", "dark"] },
+  { key: "deck", title: "Deck", values: ["two colours", "four colours"] },
+  { key: "motion", title: "Motion", values: ["system", "full", "reduced"] },
+];
+
+const systemStillness = matchMedia("(prefers-reduced-motion: reduce)");
+systemStillness.addEventListener("change", applySettings);
+
+export function applySettings() {
+  const { dataset } = document.documentElement;
+  for (const { key, values } of LOOKS) dataset[key] = recall(key) ?? values[0];
+  if (dataset.motion === "system" && systemStillness.matches) dataset.motion = "reduced";
+}
+
+/** @param {Session} session */
+export const nameField = (session) =>
+  field(
+    "Your name",
+    textInput("name", { value: session.player?.name ?? recall("name"), placeholder: "Optional" }),
+  );
+
+/**
+ * @param {Session} session
+ * @param {string} name Nothing changes if it is blank.
+ */
+export async function rename(session, name) {
+  await session.connection.identify();
+  if (name.trim() && name !== session.player?.name)
+    await session.request({ type: "set_name", name });
+}
+
+/** @param {Session} session */
+async function showKey(session) {
+  await session.connection.identify();
+  openDialog("Play on another device", () => [
+    h("p", "", "Open this link there, and you are the same player, with your ratings and streaks."),
+    copyable("Your private link", fullLink(path("key", recall("token") ?? ""))),
+    h("p", "muted", "Whoever has it can play as you. It is also the only way back to this player."),
+  ]);
+}
+
+/** @param {Session} session */
+export function openSettings(session) {
+  openDialog("Settings", () => [
+    form(
+      "inline",
+      async (value) => {
+        await rename(session, value("name"));
+        toast(`You play as ${session.player?.name}.`);
+      },
+      nameField(session),
+      h("button", { type: "submit", class: "button" }, "Save"),
+    ),
+    LOOKS.map(({ key, title, values }) =>
+      h(
+        "div",
+        "field",
+        h("span", { "aria-hidden": "true" }, title),
+        choice(
+          title,
+          values.map((value) => [value, capital(value)]),
+          recall(key) ?? values[0],
+          (value) => {
+            remember(key, value);
+            applySettings();
+          },
+        ),
+      ),
+    ),
+    button("Play on another device", () => showKey(session)),
+  ]);
+}

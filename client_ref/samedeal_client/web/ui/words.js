@@ -1,0 +1,89 @@
+// How numbers and the protocol's terms are put to a player.
+
+/** @import { Player } from "#protocol" */
+
+/** @type {Record<string, string>} */
+const MODES = {
+  ranked: "Rated race",
+  rematch: "Rematch",
+  room: "Room race",
+  daily: "Daily",
+  past_daily: "Past daily",
+  practice: "Practice",
+  house: "House race",
+  ghost: "Ghost race",
+};
+
+/** @type {Record<string, string>} */
+const OUTCOMES = {
+  cleared: "Cleared",
+  stuck: "No moves left",
+  stopped: "Stopped",
+  timeout: "Out of time",
+  absent: "Absent",
+  beaten: "Beaten to it",
+  move_limit: "Move limit",
+};
+
+export const LEVELS = ["easy", "medium", "hard"];
+
+export const WINNABLE =
+  "Every deal we choose is winnable with the whole deck known: our solver has found a way. " +
+  "You can't see the stock, so a clear is rare, and most races go to whoever gets more cards " +
+  "home, then to whoever got there first.";
+export const CHOSEN_SEED =
+  "A player chose this deal's seed, so they may know the cards, and it may not be winnable.";
+export const OPEN_TABLE = "Open table: anyone watching sees every board live.";
+
+/** @param {string} text */
+export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+
+/** @param {string} mode */
+export const modeName = (mode) => MODES[mode] ?? capital(mode);
+
+/** @param {string} outcome */
+export const outcomeName = (outcome) => OUTCOMES[outcome] ?? capital(outcome);
+
+/** @param {Player} player */
+export const playerKind = ({ ghost, bot }) =>
+  ghost ? (ghost === "house" ? "house" : "ghost") : bot ? "bot" : null;
+
+/**
+ * @param {number} count
+ * @param {string} noun
+ */
+export const plural = (count, noun) =>
+  `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+
+/** @param {number} place */
+export function ordinal(place) {
+  const teen = Math.floor(place / 10) % 10 === 1;
+  return `${place}${(!teen && ["th", "st", "nd", "rd"][place % 10]) || "th"}`;
+}
+
+/** @param {number} change */
+export const signed = (change) => (change < 0 ? `−${-change}` : `+${change}`);
+
+/** @param {{rating?: number | null, provisional?: boolean | null}} rated */
+export const ratingText = ({ rating, provisional }) => `${rating}${provisional ? "?" : ""}`;
+
+/** @param {number} ms As 4:07. */
+export function clock(ms) {
+  const seconds = Math.max(Math.floor(ms / 1000), 0);
+  return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
+}
+
+/** @param {number} ms As 4:07.3. */
+export const raceTime = (ms) => `${clock(ms)}.${Math.floor(ms / 100) % 10}`;
+
+/** @param {number} ms As 5 h 12 min. */
+export function hoursAndMinutes(ms) {
+  const minutes = Math.max(Math.ceil(ms / 60_000), 0);
+  return `${minutes >= 60 ? `${Math.floor(minutes / 60)} h ` : ""}${minutes % 60} min`;
+}
+
+/** @param {number} ms */
+export const utcDate = (ms) => new Date(ms).toISOString().slice(0, 10);
+
+/** @param {number} ms */
+export const localDate = (ms) => new Date(ms).toLocaleDateString("en", { dateStyle: "medium" });
