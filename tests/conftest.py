@@ -44,7 +44,7 @@ def server(start_server):
 
 @pytest.fixture(scope="session")
 def shared_server(tmp_path_factory):
-    """A node that many tests use, for those that leave the queue, the clock and the boards alone."""
+    """One node for all the tests that leave the queue, the clock and the boards alone."""
     folder = tmp_path_factory.mktemp("shared")
     store = RedisProcess(folder / "redis")
     node = ServerProcess(folder, redis_url=store.url, deal_supply=4)

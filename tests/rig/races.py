@@ -11,9 +11,8 @@ from samedeal_protocol.verify import verify
 @cache
 def winnable(game):
     """A seed and its winning line."""
-    for seed in map("test-{}".format, itertools.count()):
-        if line := get_game(game).solve(seed):
-            return seed, line
+    seeds = map("test-{}".format, itertools.count())
+    return next((seed, line) for seed in seeds if (line := get_game(game).solve(seed)))
 
 
 def secret_line(redis, race):

@@ -82,7 +82,7 @@ class Wire:
         await self.socket.send(json.dumps({"type": type, **fields}))
 
     async def expect(self, type=None, **fields):
-        """Take the first unread frame with this type and these fields, waiting for it if need be."""
+        """Take the first unread frame with this type and these fields, waiting if need be."""
         wanted = fields | ({"type": type} if type else {})
         try:
             async with asyncio.timeout(PATIENCE_S):
