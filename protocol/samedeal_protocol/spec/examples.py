@@ -6,14 +6,14 @@ from ..games import Run, commitment, get_game
 
 _GAME = "bobby"
 _SEED = "example-0"
-_RACE = "5c1e7a90d3b24f68"
+_RACE = "34cj35na2ftn"
 _ROOM = "K7QX3M"
 _NOW = 1_798_200_000_000
 _TODAY = "2026-12-25"
 _CLOSES_AT = 1_798_243_200_000
 _CLOCK_MS = 300_000
-_ADA = {"id": "a41f09c2e7d3", "name": "Ada", "bot": False}
-_BO = {"id": "b86d52f1a0c9", "name": "Bo", "bot": False}
+_ADA = {"id": "7wh2zckbtwm9", "name": "Ada", "bot": False}
+_BO = {"id": "uzwp43zmxqnh", "name": "Bo", "bot": False}
 
 Fields = dict[str, Any]
 
@@ -166,7 +166,7 @@ def _answers() -> dict[str, Fields]:
         "unwatched": {},
         "error": {
             "code": "bad_seq",
-            "message": "The next move is number 2, not 1.",
+            "message": "The next `seq` is 2, not 1.",
             "race": _RACE,
             "seq": 1,
         },

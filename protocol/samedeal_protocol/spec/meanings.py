@@ -81,7 +81,10 @@ CLOSES: dict[int, tuple[str, str]] = {
     ),
     CloseCode.TOO_BIG: ("A frame was over the size limit.", "Mend the cause, then reconnect."),
     CloseCode.SERVER_FAULT: ("Something failed in the server.", "Reconnect after a pause."),
-    CloseCode.RESTARTING: ("This node is shutting down.", "Reconnect at once."),
+    CloseCode.RESTARTING: (
+        "The node is shutting down, or its store has lost track of this connection.",
+        "Reconnect at once.",
+    ),
     CloseCode.REPLACED: (
         "The same player has said `hello` on a newer connection.",
         "Don't reconnect, or the two will take turns to evict each other.",
