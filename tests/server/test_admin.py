@@ -24,7 +24,9 @@ async def on_boards(client, player):
     found = {}
     for board in "rating", "daily", "season", "fastest":
         page = await client.do("get_leaderboard", game="bobby", board=board)
-        found |= {board: entry for entry in page["entries"] if entry["player"]["id"] == player.id}
+        for entry in page["entries"]:
+            if entry["player"]["id"] == player.id:
+                found[board] = entry
     return found
 
 

@@ -182,10 +182,11 @@ async def test_fuzzed_requests_in_any_order(start_server, join, wire, seed):
     assert await bystanders[0].do("sync", race=before["race"]) | {"ref": 0} == before | {"ref": 0}
     assert len(known["race"]) > 5
     for client in clients:
+        ids = [frame["player"]["id"] for frame in client.frames if frame["type"] == "welcome"]
         for race in {frame["race"] for frame in client.frames if frame["type"] == "race_start"}:
             stored = await client.ask("sync", race=race)
             if stored["type"] == "race_end" and stored["seed"] is not None:
                 record = await verified(client, race)
-                (run,) = [run for run in record.runs if run.player.id == client.id]
+                (run,) = [run for run in record.runs if run.player.id in ids]
                 told = [f for f in client.frames if f["type"] == "moved" and f["race"] == race]
                 assert len(told) == len([move for move in run.moves if move != "undo"])
