@@ -85,7 +85,7 @@ def leaderboard_table(page: Leaderboard, own_id: str | None = None, *, races: bo
             player_name(entry.player),
             *_figures(entry),
             *([Text(plain(entry.race or ""))] if races else []),
-            style="bold reverse" if entry.player.id == own_id else None,
+            style="bold yellow" if entry.player.id == own_id else None,
         )
     return table
 
@@ -115,5 +115,5 @@ def _new_rating(standing: Standing) -> Text:
     change = standing.rating_change or 0
     return Text.assemble(
         rating_text(standing.rating, standing.provisional),
-        (f" {change:+}", "green" if change > 0 else "red" if change < 0 else "dim"),
+        (f" {change:+}", "green" if change > 0 else "bright_red" if change < 0 else "dim"),
     )

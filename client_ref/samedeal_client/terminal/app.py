@@ -25,7 +25,7 @@ from .waiting import RoomPage
 
 _THEME = Theme(
     name="felt",
-    primary="#1f7a45",
+    primary="#1a6439",
     accent=ACCENT,
     foreground="#ecfdf3",
     background="#14532d",
@@ -137,7 +137,8 @@ class SamedealApp(App[SamedealError | None]):
             case RaceEnd() if event.race in self._left_early:
                 self._left_early.remove(event.race)
                 self._tell(event)
-        if self.client.race not in (None, self._race):
+        shown = [stage.race for stage in self.screen_stack if isinstance(stage, RaceScreen)]
+        if self.client.race not in (None, *shown):
             self.bell()
             self.go_back()
         elif isinstance(self.screen, Stage) and self.screen.is_mounted:

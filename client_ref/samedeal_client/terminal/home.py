@@ -9,7 +9,7 @@ from textual import events
 from samedeal_protocol.games import GAMES
 from samedeal_protocol.messages import DailyInfo, Profile
 
-from ..display import plain, rating_text
+from ..display import plain
 from .cards import FACE, card_name, ink
 from .forms import JoinForm, NameForm, RoomForm
 from .leaderboards import LeaderboardPage
@@ -27,12 +27,17 @@ class HomePage(Page):
         self._dailies: dict[str, DailyInfo] = {}
 
     def on_mount(self) -> None:
-        self.attempt(self._load)
-        self.set_interval(_REFRESH_S, lambda: self.attempt(self._load, "load") and None)
+        self._reload()
+        self.set_interval(_REFRESH_S, self._reload)
 
     def on_key(self, event: events.Key) -> None:
         if event.key in ("left", "right", "tab"):
             self.samedeal.next_game()
+            self.redraw()
+
+    def on_click(self, click: events.Click) -> None:
+        if game := click.style.meta.get("game"):
+            self.samedeal.game = GAMES[game]
             self.redraw()
 
     def heading(self) -> str:
@@ -40,13 +45,11 @@ class HomePage(Page):
 
     def body(self) -> RenderableType:
         aces = (Text(f" {card_name(ace)} ", ink(ace, FACE)) for ace in ("AS", "AH", "AC", "AD"))
-        games = (
-            Text(
-                f" {game.name} ",
-                f"bold #101010 on {ACCENT}" if game is self.samedeal.game else "dim",
-            )
-            for game in GAMES.values()
-        )
+        games = [Text(f" {game.name} ", "dim") for game in GAMES.values()]
+        for tab, game in zip(games, GAMES.values(), strict=True):
+            if game is self.samedeal.game:
+                tab.style = f"bold #101010 on {ACCENT}"
+            tab.apply_meta({"game": game.id})
         return Group(
             Text(" ").join([*aces, Text(" Solitaire as a race, on the same deal.")]),
             Text(),
@@ -70,6 +73,9 @@ class HomePage(Page):
             Choice("q", "Quit", app.exit),
         ]
 
+    def _reload(self) -> None:
+        self.attempt(self._load, "load")
+
     async def _load(self) -> None:
         self._profile = await self.client.profile(limit=1)
         for game in GAMES:
@@ -78,7 +84,9 @@ class HomePage(Page):
     def _rating_note(self) -> str:
         for rating in self._profile.ratings if self._profile else ():
             if rating.game == self.samedeal.game.id:
-                return f"rated; you are {rating_text(rating.rating, rating.provisional)}"
+                return f"your rating is {rating.rating}" + (
+                    ", provisional" if rating.provisional else ""
+                )
         return "rated"
 
     def _daily_note(self) -> str:

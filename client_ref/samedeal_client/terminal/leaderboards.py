@@ -92,7 +92,7 @@ class LeaderboardPage(Stage):
     def _show(self, page: Leaderboard) -> None:
         self._page = page
         self._panel.border_title = Text(leaderboard_title(page))
-        own = f"You are {page.own.rank:,} of" if page.own else "Players:"
+        own = f"Your rank: {page.own.rank:,} of" if page.own else "Players:"
         self._panel.border_subtitle = f"{own} {page.total:,}"
         table = leaderboard_table(page, self.client.player.id, races=False)
         table.expand = True

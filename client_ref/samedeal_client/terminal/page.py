@@ -160,7 +160,7 @@ def _menu_line(key: str, label: str, note: str) -> Text:
     return Text.assemble(
         (f"{_KEY_NAMES.get(key, key):>4}  ", f"bold {ACCENT}"),
         label.ljust(20 if note else 0),
-        (note, "not bold #9cc9aa"),
+        (note, "not bold #b9dcc4"),
         no_wrap=True,
         overflow="ellipsis",
     )

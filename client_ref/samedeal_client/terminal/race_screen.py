@@ -128,9 +128,10 @@ class RaceScreen(Stage):
     def on_mouse_up(self, event: events.MouseUp) -> None:
         pressed, self._pressed = self._pressed, None
         spot = self._spot_at(event)
+        if pressed is None and self._bar.region.contains(event.screen_x, event.screen_y):
+            return
         if pressed is None or spot is None:
-            if self._felt.region.contains(event.screen_x, event.screen_y):
-                self._let_go()
+            self._let_go()
         elif spot.pile != pressed.source:
             self._held = None if pressed == DRAW else pressed
             self._touch(Gesture(spot.pile) if self._held else DRAW)
@@ -154,11 +155,11 @@ class RaceScreen(Stage):
         await self.race.stop()
 
     def _play_key(self, key: str) -> None:
-        typed, self._typed = self._typed + key, ""
+        typed = self._typed + key if key.isdigit() else "space" if key == "d" else key
+        self._typed = ""
         practice = self.race.mode == "practice"
-        if pile := self._piles.get(typed) or self._piles.get("space" if key == "d" else key):
-            if typed == key or typed in self._piles or not key.isdigit():
-                self._touch(Gesture(pile))
+        if pile := self._piles.get(typed):
+            self._touch(Gesture(pile))
         elif key == "f" and "f1" in self._piles:
             self._typed = key
         elif key == "m":

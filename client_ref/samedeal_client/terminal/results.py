@@ -6,11 +6,13 @@ from rich.console import Group, RenderableType
 from rich.text import Text
 from textual.worker import Worker
 
-from samedeal_protocol.games import commitment
-from samedeal_protocol.messages import RaceEnd
+from samedeal_protocol.games import Run, get_game
+from samedeal_protocol.messages import RaceEnd, Record
+from samedeal_protocol.verify import VerifyError, verify
 
 from ..display import game_name, plain, standings_table
 from ..race import Race
+from .banner import dealt
 from .leaderboards import LeaderboardPage
 from .page import ACCENT, Choice, Page
 from .waiting import QueuePage
@@ -28,6 +30,19 @@ def verdict(result: RaceEnd, own_id: str) -> str:
     return f"{plain(winners[0].name)} wins.{place}"
 
 
+def _check_against(race: Race, record: Record, own_id: str) -> None:
+    """A record that holds together must also be of the race that this player saw."""
+    if record.commitment != race.header.commitment:
+        raise VerifyError("The commitment has changed since the start.")
+    moves = next((run.moves for run in record.runs if run.player.id == own_id), [])
+    board = dealt(race)
+    if (
+        board
+        and board.piles != Run(get_game(race.game), record.seed, moves[: race.seq]).view().piles
+    ):
+        raise VerifyError("The seed doesn't give the cards that you were dealt.")
+
+
 class ResultPage(Page):
     """None of its keys is a key of the game, since those may still be coming."""
 
@@ -36,6 +51,10 @@ class ResultPage(Page):
         self._race = race
         self._result = result
         self._offer: Worker[None] | None = None
+        self._proof = Text("Checking the deal…", "dim")
+
+    def on_mount(self) -> None:
+        self.attempt(self._check_deal)
 
     def heading(self) -> str:
         return game_name(self._race.game)
@@ -48,7 +67,7 @@ class ResultPage(Page):
             rank = f"Rank {daily.rank} of {daily.total} so far. " if daily.rank else ""
             days = "1 day" if daily.streak == 1 else f"{daily.streak} days"
             notes.append(Text(f"{rank}Streak: {days}.", "bold"))
-        notes.append(self._proof())
+        notes.append(self._proof)
         return Group(*lines, standings_table(result.standings, own_id), *notes)
 
     def choices(self) -> list[Choice]:
@@ -73,13 +92,19 @@ class ResultPage(Page):
         back = "Back to the room" if self.client.room else "Home"
         return [*choices, Choice("escape", back, app.go_back)]
 
-    def _proof(self) -> Text:
-        race, seed = self._race, self._result.seed
-        if seed is None:
-            return Text("The seed and the replays open when the day has ended.", "dim")
-        if commitment(race.game, seed) != race.header.commitment:
-            return Text("The seed is not the one that the server committed to!", "bold red")
-        return Text(f"✓ Deal verified. To keep it: samedeal replay {plain(race.id)}", "dim")
+    async def _check_deal(self) -> None:
+        race = self._race
+        if self._result.seed is None:
+            self._proof = Text("The seed and the replays open when the day has ended.", "dim")
+            return
+        record = await self.client.replay(race)
+        try:
+            verify(record)
+            _check_against(race, record, self.client.player.id)
+        except VerifyError as error:
+            self._proof = Text(f"This race doesn't verify. {plain(str(error))}", "bold bright_red")
+        else:
+            self._proof = Text(f"✓ Deal verified. Save it: samedeal replay {plain(race.id)}", "dim")
 
     def _rematch_choice(self) -> Choice:
         if self._offer and not self._offer.is_finished:

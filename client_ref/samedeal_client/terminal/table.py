@@ -13,7 +13,7 @@ WASTE = "w"
 _PITCH = 8
 _EDGE = 3
 _WIDEST = 110
-_NAMES = {STOCK: "", WASTE: "waste", "r": "reserve"}
+_NAMES = {STOCK: "", WASTE: "· waste", "r": "· reserve"}
 _RESERVE_WIDTH = 34
 
 
@@ -73,12 +73,12 @@ class Table:
 
     def _label(self, pile: str, x: int, y: int) -> None:
         x = self.canvas.write(x, y, self._keys[pile], KEY, Spot(pile))
-        name = "foundation" if pile in self._chains else _NAMES.get(pile, "")
+        name = "· foundation" if pile in self._chains else _NAMES.get(pile, "")
         count = len(self._view.piles.get(pile, ()))
         if name:
-            self.canvas.write(x + 1, y, f"{name} · {count}", LABEL, Spot(pile))
+            self.canvas.write(x + 1, y, f"{name} ({count})", LABEL, Spot(pile))
         elif count and pile[0] == "f":
-            self.canvas.write(x, y, f"·{count}", LABEL, Spot(pile))
+            self.canvas.write(x + 1, y, f"({count})", LABEL, Spot(pile))
 
     def _stock(self, x: int, y: int) -> None:
         view, mark = self._view, self._marks.get(STOCK)
@@ -93,16 +93,24 @@ class Table:
         self.canvas.card(x, y, self._card, self._view.piles[pile][-1], paper, Spot(pile))
 
     def _fan(self, pile: str, x: int, y: int, room: int) -> None:
+        """Buried cards trail to the right, and wrap to a second tier if the card is tall enough."""
         self._top(pile, x, y)
         buried = list(enumerate(self._view.piles[pile][:-1]))[::-1]
         fitting = (room - self._card.width) // _EDGE
-        shown = buried if len(buried) <= fitting else buried[: max(fitting - 1, 0)]
-        x += self._card.width
-        for place, card in shown:
-            self.canvas.edge(x, y, self._card.height, card, Spot(pile, place))
-            x += _EDGE
-        if fitting > 0 and len(shown) < len(buried):
-            self.canvas.write(x, y + 1, f"+{len(buried) - len(shown)}", LABEL)
+        if fitting < 1:
+            return
+        tiers = 1 if len(buried) <= fitting else self._card.height // 2
+        height = self._card.height // tiers
+        corners = [
+            (x + self._card.width + column * _EDGE, y + tier * height)
+            for tier in range(tiers)
+            for column in range(fitting)
+        ]
+        if len(buried) > len(corners):
+            left, top = corners.pop()
+            self.canvas.write(left, top + 1, f"+{len(buried) - len(corners)}", LABEL)
+        for (left, top), (place, card) in zip(corners, buried, strict=False):
+            self.canvas.edge(left, top, height, card, Spot(pile, place))
 
     def _cascade(self, pile: str, x: int, y: int) -> None:
         """Buried cards take a line each; the deepest go two to a line when the pile is long."""

@@ -1,0 +1,200 @@
+"""The `samedeal` command, run as its users run it."""
+
+import json
+import os
+import re
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import psutil
+import pytest
+
+from tests.rig.redis_process import free_port
+
+RECORD = Path(__file__).parents[2] / "protocol/vectors/records/practice.json"
+
+
+@pytest.fixture
+def start(tmp_path):
+    started = []
+
+    def start_command(*arguments, **env):
+        started.append(
+            subprocess.Popen(
+                [sys.executable, "-m", "samedeal_client", *map(str, arguments)],
+                cwd=tmp_path,
+                env=os.environ | {"COLUMNS": "80", "PYTHONUTF8": "1"} | env,
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.PIPE,
+                encoding="utf-8",
+            )
+        )
+        return started[-1]
+
+    yield start_command
+    for process in started:
+        with process:
+            process.terminate()
+
+
+def output(process, typed=""):
+    out, err = process.communicate(typed, timeout=120)
+    assert (process.returncode, err) == (0, "")
+    return out
+
+
+def complaint(process, typed=""):
+    _, err = process.communicate(typed, timeout=120)
+    assert process.returncode == 1 and err.startswith("samedeal: "), err
+    return err
+
+
+def read_until(process, pattern):
+    for line in process.stdout:
+        if found := re.search(pattern, line):
+            return found
+    raise AssertionError(process.stderr.read())
+
+
+def test_two_bots_race_keep_their_ratings_and_leave_a_replay(server, start, monkeypatch):
+    monkeypatch.setenv("SAMEDEAL_SERVER", server.http)
+    for _ in range(2):
+        said = [output(bot) for bot in [start("bot", "--name", "[/]:cat:") for _ in range(2)]]
+    board = output(start("leaderboard", "--bots"))
+    assert re.findall(r"(\[/\]:cat:( 2)?) \(bot\) +\d+\? +2$", board, re.MULTILINE), board
+    assert "1 to 2 of 2" in board and "[/]:cat: 2" in board
+    race = re.search(r"^Race (\w+):", said[0], re.MULTILINE)[1]
+    assert f"Saved {race}.json" in output(start("replay", race))
+    assert "verifies" in output(start("verify", f"{race}.json"))
+    assert "verifies" in output(start("verify", "-"), output(start("replay", race, "-o", "-")))
+
+
+def test_bots_race_twice_in_a_room(shared_server, start):
+    common = ("bot", "-s", shared_server.address, "-g", "blondes", "--races", 2)
+    host = start(*common, "--new-room")
+    guest = start(*common, "--room", read_until(host, r"Waiting in room (\w+)")[1].lower())
+    races = [re.findall(r"^Race (\w+):", output(bot), re.MULTILINE) for bot in (guest, host)]
+    assert races[0] == races[1] and len(set(races[0])) == 2
+
+
+@pytest.mark.parametrize(
+    ("flags", "said"),
+    [(["--daily"], "streak 1"), (["--house", "easy"], "(house)"), (["--practice"], "practice")],
+)
+def test_a_bot_plays_its_authors_function(shared_server, start, tmp_path, flags, said):
+    (tmp_path / "mine.py").write_text("def pick(view):\n    return None\n")
+    out = output(start("bot", "-s", shared_server.ws, "--strategy", "mine:pick", *flags))
+    assert said in out and re.search(r"mine:pick \(bot\) +1 .* stopped", out)
+
+
+def test_a_killed_bot_finishes_its_run(shared_server, start):
+    command = ("bot", "-s", shared_server.address, "--house", "easy")
+    first = start(*command, "--delay", 1)
+    race = read_until(first, r"^Race (\w+):")[1]
+    first.kill()
+    first.wait()
+    assert re.findall(r"^Race (\w+):", output(start(*command)), re.MULTILINE) == [race]
+
+
+def test_an_illegal_move_shows_the_board_and_the_move(shared_server, start, tmp_path):
+    (tmp_path / "bad.py").write_text("def pick(view):\n    return 'redeal'\n")
+    bot = start("bot", "-s", shared_server.address, "--practice", "--strategy", "bad.py:pick")
+    said = complaint(bot)
+    assert "'redeal'" in said and "legal: draw" in said and "Traceback" not in said
+
+
+@pytest.mark.parametrize("command", [["play"], ["bot"], ["leaderboard"], ["replay", "r"]])
+def test_an_unreachable_server_is_one_line(start, command):
+    port = free_port()
+    said = complaint(start(*command, "--server", f"127.0.0.1:{port}"))
+    assert said == f"samedeal: Can't reach http://127.0.0.1:{port}: connection refused.\n"
+
+
+@pytest.mark.parametrize(
+    ("command", "cause"),
+    [
+        (["verify", "missing.json"], "Can't read missing.json"),
+        (["verify", "."], "Is a directory"),
+        (["verify", "-"], "JSON is broken"),
+        (["leaderboard", "--date", "2026-02-30"], "`date` is wrong"),
+        (["leaderboard", "-s", "ftp://x"], "not a server's address"),
+        (["replay", "nothing"], "no race"),
+        (["bot", "--daily", "--practice"], "only one of"),
+        (["bot", "--token", "wrong"], "token"),
+        (["play", "--game", "chess"], "no game"),
+        (["play"], "needs a terminal"),
+    ],
+)
+def test_bad_input_is_one_line_that_names_the_cause(shared_server, start, command, cause):
+    said = complaint(start(*command, SAMEDEAL_SERVER=shared_server.address))
+    assert cause in said and said.count("\n") == 1
+
+
+def test_a_file_cannot_drive_the_terminal_and_a_changed_one_fails(start, tmp_path):
+    record = json.loads(RECORD.read_bytes())
+    record["race"] = "\x1b]0;title\x07"
+    record["runs"][0]["player"]["name"] = "\x1b[2J[/b]\x9b名"
+    (tmp_path / "r.json").write_text(json.dumps(record, indent=1), "utf-16", newline="\r\n")
+    said = output(start("verify", "r.json", PYTHONIOENCODING="ascii"))
+    assert r"\x1b[2J[/b]\x9b\u540d" in said and not set(said) & set("\x1b\x07\x9b")
+    record["runs"][0]["score"] += 1
+    (tmp_path / "r.json").write_text(json.dumps(record))
+    said = complaint(start("verify", "r.json"))
+    assert "Run 1" in said and "score" in said and "\x1b" not in said
+
+
+async def test_a_player_is_carried_between_devices(shared_server, player, start, config_dir):
+    elsewhere = await player(shared_server, name="Ada")
+    await elsewhere.close()
+    token = ("token", "-s", shared_server.address)
+    assert "no token" in complaint(start(*token))
+    assert "You are Ada" in output(start(*token, "--import"), f" {elsewhere.token}\r\n")
+    assert "token" in complaint(start(*token, "--import"), "wrong\n")
+    assert output(start(*token)) == f"{elsewhere.token}\n"
+    assert "former token is kept" in output(start(*token, "--new"))
+    assert elsewhere.token in next(config_dir.rglob("*.old")).read_text()
+
+
+def test_a_token_that_is_unknown_or_damaged_is_named_and_kept(shared_server, start, config_dir):
+    output(start("token", "--new", "-s", shared_server.address))
+    path = next(config_dir.rglob("player.json"))
+    for content in ('{"version": 1, "token": "unknown", "player": "p"}', '{"vers'):
+        path.write_text(content)
+        said = complaint(start("play", "-s", shared_server.address))
+        assert str(path) in said and said.count("\n") == 1
+        assert path.read_text() == content
+
+
+def test_a_private_server_needs_its_key_once(start_server, start):
+    command = ("leaderboard", "-s", start_server(invite_key="members-only").address)
+    assert "--invite" in complaint(start(*command))
+    assert "Nobody" in output(start(*command, "--invite", "members-only"))
+    assert "Nobody" in output(start(*command))
+
+
+@pytest.mark.parametrize("ending", [None, signal.SIGINT, signal.SIGTERM])
+def test_the_demo_leaves_nothing_behind(start, tmp_path, ending):
+    (scratch := tmp_path / "tmp").mkdir()
+    demo = start(
+        *("demo", "--delay", 0.2 if ending else 0.005),
+        TMPDIR=str(scratch),
+        SAMEDEAL_REDIS_URL=f"redis://127.0.0.1:{free_port()}",
+    )
+    read_until(demo, "one deal for both")
+    children = psutil.Process(demo.pid).children(recursive=True)
+    if ending:
+        demo.send_signal(ending)
+        _, err = demo.communicate(timeout=60)
+        assert (demo.returncode, err) == (130, "")
+    else:
+        assert "The replay verifies" in output(demo)
+    assert len(children) >= 2 and psutil.wait_procs(children, timeout=10)[1] == []
+    assert list(scratch.iterdir()) == []
+
+
+def test_other_commands_start_without_textual():
+    check = "import sys, samedeal_client.cli; sys.exit('textual' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", check]).returncode == 0
