@@ -40,7 +40,7 @@ def _serve(**flags: Any) -> None:
     if flags.pop("version"):
         print(f"samedeal-server {version('samedeal')}")
         return
-    settings = _settings({name: value for name, value in flags.items() if value})
+    settings = _settings({name: flag for name, flag in flags.items() if flag not in (None, False)})
     if sys.platform == "win32":
         _fail("The server needs Linux or macOS. On Windows, run it in WSL or Docker.")
     # Imported late, which keeps --help quick.
@@ -53,6 +53,10 @@ def _serve(**flags: Any) -> None:
 
 
 def _settings(given: dict[str, Any]) -> Settings:
+    for name, value in given.items():
+        # Most often a shell variable that isn't set, which must not pass for "no invite key".
+        if value == "" != Settings.model_fields[name].default:
+            _fail(f"Bad value for {_flag(name)}: it is empty.", status=2)
     stores = {"data_dir", "redis_url"}
     if stores & given.keys():
         # A flag for one store wins over a variable for the other.

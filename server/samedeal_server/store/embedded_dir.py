@@ -141,9 +141,9 @@ def remove_socket_dir(socket: Path) -> None:
 
 
 def sign(lock: IO[str], pid: int) -> None:
-    lock.truncate(0)
-    lock.write(f"{pid}\n")
-    lock.flush()
+    # Unbuffered, so that on a full disk this fails and closing the lock doesn't.
+    os.ftruncate(lock.fileno(), 0)
+    os.write(lock.fileno(), f"{pid}\n".encode())
 
 
 def _lock(path: Path) -> IO[str] | None:
