@@ -1,18 +1,54 @@
-"""Watching the processes that a test started."""
+"""Running commands and outside tools, and watching the processes that a test started."""
 
-import asyncio
-import time
+import os
+import shutil
+import subprocess
+import sys
+from contextlib import suppress
+from pathlib import Path
 
 import psutil
+import pytest
+
+from tests.rig.waiting import until
+
+ROOT = Path(__file__).parents[2]
+SERVER = [sys.executable, "-m", "samedeal_server"]
+ADMIN = [sys.executable, "-c", "from samedeal_server.admin import main; main()"]
 
 
-async def until(condition, timeout=60):
-    """The first true value of `condition()`."""
-    deadline = time.monotonic() + timeout
-    while not (value := condition()):
-        assert time.monotonic() < deadline, "the condition never held"
-        await asyncio.sleep(0.02)
-    return value
+def environment(**variables):
+    """This process's, less any setting of the person who runs the tests."""
+    kept = {name: text for name, text in os.environ.items() if not name.startswith("SAMEDEAL_")}
+    return kept | variables
+
+
+def run(*command, stdin=subprocess.DEVNULL, **variables):
+    return subprocess.run(
+        list(map(str, command)),
+        stdin=stdin,
+        capture_output=True,
+        text=True,
+        env=environment(**variables),
+        timeout=90,
+    )
+
+
+def refusal(done, status=1):
+    """The one line that a command which failed must have printed."""
+    assert (done.returncode, done.stdout) == (status, ""), done
+    assert len(done.stderr.splitlines()) == 1, done.stderr
+    return done.stderr
+
+
+def missing(what):
+    if os.environ.get("SAMEDEAL_REQUIRE_TOOLS"):
+        pytest.fail(f"needs {what}")
+    pytest.skip(f"needs {what}, which isn't installed")
+
+
+def tool(name):
+    return shutil.which(name) or shutil.which(name, path="/usr/sbin") or missing(name)
 
 
 def is_alive(process):
@@ -23,5 +59,28 @@ def is_alive(process):
         return False
 
 
-async def until_gone(processes):
-    await until(lambda: not any(map(is_alive, processes)))
+def until_gone(processes):
+    until(lambda: not any(map(is_alive, processes)), "processes to end")
+
+
+def descendants(process):
+    return psutil.Process(process.pid).children(recursive=True)
+
+
+def workers(server):
+    found = []
+    for child in psutil.Process(server.process.pid).children():
+        with suppress(psutil.NoSuchProcess):
+            if "samedeal_server.worker" in child.cmdline():
+                found.append(child)
+    return found
+
+
+def embedded_process(server):
+    return psutil.Process(int((server.flags["data_dir"] / "redis.lock").read_text()))
+
+
+def holds(process, client):
+    """Whether the process has the other end of the client's socket."""
+    ours = client.socket.local_address[:2]
+    return any(tuple(each.raddr) == ours for each in process.net_connections("tcp"))

@@ -12,7 +12,8 @@ import redis
 
 from samedeal_server.errors import StartupError
 from samedeal_server.store.embedded import embedded_redis, running_url
-from tests.ops.processes import is_alive, until
+from tests.ops.processes import is_alive
+from tests.rig.waiting import eventually
 
 
 def ask(url, *command):
@@ -96,7 +97,7 @@ async def test_a_redis_that_dies_comes_back_at_the_same_url(tmp_path, name):
             ask(url, "SET", "kept", death)
             process = process_of(url)
             process.kill()
-            await until(lambda process=process: not is_alive(process) and answers(url))
+            await eventually(lambda process=process: not is_alive(process) and answers(url))
             assert ask(url, "GET", "kept") == str(death)
 
 
@@ -192,7 +193,7 @@ async def test_stopping_while_it_starts_leaves_no_redis(used_dir):
             await asyncio.Event().wait()
 
     starting = asyncio.create_task(start())
-    [process] = await until(new_redis)
+    [process] = await eventually(new_redis)
     starting.cancel()
     await asyncio.wait([starting])
     assert not is_alive(process)
