@@ -10,9 +10,14 @@ from tests.rig.server_process import ServerProcess
 DAY_MS = 86_400_000
 
 
+def set_clock(redis, unix_ms):
+    """Call it before any server has started."""
+    redis.db.hincrby("sd:clock", "skew", unix_ms - redis.now())
+
+
 def set_to_noon(redis, days_ago=0):
-    """Keep a daily clear of midnight. Call it before any server has started."""
-    redis.advance_to((redis.now() // DAY_MS - days_ago) * DAY_MS + DAY_MS // 2)
+    """Keep a daily clear of midnight."""
+    set_clock(redis, (redis.now() // DAY_MS - days_ago) * DAY_MS + DAY_MS // 2)
 
 
 @contextmanager

@@ -52,6 +52,11 @@ def differences(expected, actual, path, *, exact=False, loose=(), bind=lambda fi
     `bind` gives what a text in the expected frame stands for.
     """
     field = path.rpartition(".")[2]
+    if not exact and field in ("ratings", "streaks") and isinstance(actual, list):
+        # These have a line for each game, and games may be added.
+        actual = [line for line in actual if line["game"] in {old["game"] for old in expected}]
+    if isinstance(expected, dict) and "ghost" in expected:
+        loose = {*loose, "name"}
     rules = {"exact": exact, "loose": loose, "bind": bind}
     if type(actual) is not type(expected):
         yield f"{path} is {actual!r}, not {expected!r}"
@@ -120,7 +125,8 @@ class _Performance:
         if who not in self.wires:
             self.wires[who] = await Wire.open(self.url)
         if frame := _object(text):
-            text = _compact({field: self.real.get(value, value) for field, value in frame.items()})
+            names = {field: value for field, value in frame.items() if isinstance(value, str)}
+            text = _compact(frame | {key: self.real.get(old, old) for key, old in names.items()})
         await self.wires[who].socket.send(text)
         return text
 

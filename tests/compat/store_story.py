@@ -1,0 +1,133 @@
+"""Two days on a server, played so as to leave every kind of key behind.
+
+What the players were told is kept beside the store, so a later release is held to what the
+recording one said while it ran, not to its own reading.
+"""
+
+from samedeal_protocol.games import GAMES
+from tests.rig.races import in_room, ranked, secret_line
+from tests.rig.wire import Wire
+
+from .command_line import run
+
+# Races are left under way in the other game, so that their ends change none of this one's boards.
+FINISHED, LIVE = "bobby", "blondes_and_brunettes"
+DAY_S = 86_400
+
+
+class Story:
+    def __init__(self, server, redis):
+        self.server, self.redis = server, redis
+        self.wires = {}
+        # Races whose replays are open, by what they show.
+        self.replays = {}
+        self.dates = []
+
+    async def join(self, *names, **hello):
+        for name in names:
+            self.wires[name] = await (await Wire.open(self.server.ws)).hello(name=name, **hello)
+        return [self.wires[name] for name in names]
+
+    def admin(self, *arguments):
+        run("samedeal-admin", *arguments, "--redis-url", self.redis.url)
+
+    async def finish(self, title, *players):
+        for player in players:
+            await player.stop()
+        await players[0].result()
+        if title:
+            self.replays[title] = players[0].race
+
+    async def clear(self, title, winner, loser, game=FINISHED):
+        await ranked(winner, loser, game)
+        await loser.play(["draw", "draw"])
+        await winner.play(secret_line(self.redis, winner.race))
+        await loser.result()
+        self.replays[title] = winner.race
+
+    async def daily(self, title, player, moves):
+        start = await player.begin("daily", game=FINISHED)
+        await player.play(secret_line(self.redis, player.race)[:moves])
+        await self.finish(title, player)
+        return start["date"]
+
+    async def settled(self):
+        """Play what is over by the end. Returns the players who took part."""
+        ada, bo, cy, cheat = await self.join("Ada", 'Бо "柏" \\ 🂡', "Cy", "Cheat")
+        bots = await self.join("Bot 1", "Bot 2", bot=True)
+        await self.clear("ranked", ada, bo)
+        for player in ada, bo:
+            await player.do("rematch", race=player.race)
+        for player in ada, bo:
+            await player.dealt()
+        await self.finish("rematch", ada, bo)
+        await self.clear("ranked_bots", *bots)
+        await self.clear("ranked_two_decks", bo, cy, LIVE)
+
+        await in_room(ada, bo, cy, seed="Ünïcode seed", time_limit_s=600)
+        await cy.play_to(5)
+        await self.finish("room_with_a_tie", ada, bo, cy)
+        await ada.begin("practice", game=LIVE)
+        await ada.play(["draw", "draw"])
+        await ada.do("undo", race=ada.race, seq=3)
+        await self.finish("practice_with_undo", ada)
+        await bo.begin("race_house", game=FINISHED, level="medium")
+        await self.finish("house", bo)
+        await cy.begin("race_ghost", race=self.replays["room_with_a_tie"])
+        await self.finish("ghost", cy)
+
+        self.dates.append(await self.daily("daily", ada, 30))
+        for player, moves in (bo, 20), (cheat, 60), (bots[0], 40):
+            await self.daily(None, player, moves)
+        self.redis.advance(DAY_S)
+        self.dates.append(await self.daily(None, ada, 25))
+        await self.daily(None, cy, 50)
+        await bo.begin("past_daily", game=FINISHED, date=self.dates[0])
+        await self.finish("past_daily", bo)
+
+        self.admin("strike", cy.race, cy.id)
+        self.admin("rename", cy.id, "Renamed")
+        self.admin("ban", cheat.id)
+        for bot in bots:
+            await bot.close()
+        return [ada, bo, cy, *bots]
+
+    async def reads(self, players):
+        """Questions about what is settled, each with its answer."""
+        requests = [{"type": "get_profile", "player": player.id} for player in players]
+        requests += [{"type": "get_replay", "race": race} for race in self.replays.values()]
+        boards = [{"board": "rating"}, {"board": "fastest"}]
+        boards += [
+            {"board": name, "date": day} for name in ("daily", "season") for day in self.dates
+        ]
+        requests += [
+            {"type": "get_leaderboard", "game": game, "bots": bots, **board}
+            for game in GAMES
+            for bots in (False, True)
+            for board in boards
+        ]
+        reader = self.wires["reader"] = await Wire.open(self.server.ws)
+        return [[request, _unasked(await reader.do(**request))] for request in requests]
+
+    async def under_way(self):
+        """Leave people racing and waiting. Returns what each would need to come back."""
+        names = "Racer", "Rival", "Daily", "Practice", "House", "Host", "Guest", "Queued"
+        racer, rival, daily, practice, house, host, guest, queued = await self.join(*names)
+        await daily.begin("daily", game=LIVE)
+        await practice.begin("practice", game=LIVE, seed="example-0")
+        await house.begin("race_house", game=LIVE, level="easy")
+        await ranked(racer, rival, LIVE)
+        runs = []
+        for player in racer, rival, daily, practice, house:
+            await player.play(moves := ["draw"] * (2 + len(runs)))
+            board = _unasked(await player.do("sync", race=player.race))
+            start = _unasked(player.start)
+            runs.append({"token": player.token, "start": start, "board": board, "moves": moves})
+        room = await host.do("create_room", game=LIVE, seats=3, seed="kept", open_table=True)
+        room = _unasked(await guest.do("join_room", code=room["code"]))
+        await queued.do("queue", game=LIVE)
+        return {"runs": runs, "room": room}
+
+
+def _unasked(frame):
+    return {field: value for field, value in frame.items() if field != "ref"}

@@ -1,0 +1,66 @@
+"""A store as the commands that rebuild it, which `redis-cli < store.txt` runs on any Redis."""
+
+import json
+import re
+import subprocess
+from importlib.resources import files
+
+from samedeal_protocol.games import GAMES
+from samedeal_server.store.embedded import find_redis
+
+_WORD = re.compile(r'"(?:[^"\\]|\\.)*"')
+_PLACEHOLDERS = {"POOL": "[^:]+:(?:humans|bots)", "BOARD": ".+", "GAME": f"(?:{'|'.join(GAMES)})"}
+
+
+def dump(db):
+    """Lifetimes are kept as time left, so the text doesn't age."""
+    lines = []
+    for key in sorted(db.scan_iter()):
+        commands = _rebuild(db, key)
+        if (left_ms := db.pttl(key)) > 0:
+            commands.append(("PEXPIRE", left_ms))
+        lines += [" ".join([name, *map(_quote, [key, *rest])]) for name, *rest in commands]
+    return "\n".join(lines) + "\n"
+
+
+def _rebuild(db, key):
+    match db.type(key):
+        case "string":
+            return [("SET", db.get(key))]
+        case "hash":
+            return [("HSET", *pair) for pair in sorted(db.hgetall(key).items())]
+        case "list":
+            return [("RPUSH", item) for item in db.lrange(key, 0, -1)]
+        case "set":
+            return [("SADD", member) for member in sorted(db.smembers(key))]
+        case "zset":
+            members = db.zrange(key, 0, -1, withscores=True)
+            return [("ZADD", f"{score:.17g}", member) for member, score in members]
+        case other:
+            raise ValueError(f"{key} is a {other}, which can't be dumped yet.")
+
+
+def _quote(value):
+    # Without control characters, JSON's quoting is also redis-cli's.
+    assert not re.search(r"[\x00-\x1f]", str(value)), value
+    return json.dumps(str(value), ensure_ascii=False)
+
+
+def load(redis, file):
+    command = [find_redis().with_name("redis-cli"), "-h", "127.0.0.1", "-p", str(redis.port)]
+    replies = subprocess.run(command, input=file.read_bytes(), capture_output=True, check=True)
+    assert re.fullmatch(rb"((OK|\d+)\n)+", replies.stdout), replies
+
+
+def keys(file):
+    lines = file.read_text("utf-8").split("\n")[:-1]
+    return {json.loads(_WORD.search(line)[0]) for line in lines}
+
+
+def kinds_of_key():
+    """A pattern for each kind of key that the store documents, such as `sd:race:RACE`."""
+    listing = (files("samedeal_server.store") / "scripts/lib/keys.lua").read_text("utf-8")
+    return {
+        kind: re.compile(re.sub(r"[A-Z]\w+", lambda m: _PLACEHOLDERS.get(m[0], "[^:]+"), kind))
+        for kind in re.findall(r"^-- (sd:\S+) ", listing, re.MULTILINE)
+    }
