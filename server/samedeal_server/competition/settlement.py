@@ -141,11 +141,9 @@ def _entries(
         players=len(standings),
         opponent=next((other.player for other in standings if other is not own), None),
     )
-    no_show = own.outcome == Outcome.ABSENT and state.runs[own.player.id].seq == 0
     return SettledRun(
         player=own.player.id,
         history=past.model_dump_json(),
-        no_show=no_show and state.mode == "ranked" and not state.spoiled,
         rating=rating,
         clear_ms=own.time_ms if rating and own.outcome == Outcome.CLEARED else None,
         daily_merit=str(merits.pack(own.score, own.time_ms)) if state.mode == "daily" else None,

@@ -197,7 +197,6 @@ class RatingWrite(State):
 class SettledRun(State):
     player: str
     history: str
-    no_show: bool
     rating: RatingWrite | None
     clear_ms: int | None
     daily_merit: str | None

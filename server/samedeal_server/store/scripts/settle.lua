@@ -1,7 +1,7 @@
 -- uses: keys serving players boards
 -- Write a race's result, ratings, boards and histories, once. The node has done the arithmetic.
 
-local HISTORY, CLEARS, NO_SHOW_MEMORY_MS = 1000, 10, 3600000
+local HISTORY, CLEARS = 1000, 10
 -- A run outlasts its race a little, so that the retry of its last move is still recognised.
 local KEEP_RUN_S = 60
 
@@ -33,13 +33,10 @@ end
 
 for _, run in ipairs(args.runs) do
   local id = run.player
-  local player = get(player_key(id), 'bot', 'banned', 'unsettled', 'no_shows', 'no_show_at')
-  local recent = player.no_show_at and now - player.no_show_at < NO_SHOW_MEMORY_MS
+  local player = get(player_key(id), 'bot', 'banned', 'unsettled')
   put(player_key(id), {
     unsettled = table.concat(without(player.unsettled, args.race), ' '),
     [rating_field] = run.rating and run.rating.now,
-    no_shows = run.no_show and (recent and player.no_shows + 1 or 1),
-    no_show_at = run.no_show and now,
   })
   if not player.banned then post(run, player.bot) end
   call('LPUSH', 'sd:history:' .. id, run.history)

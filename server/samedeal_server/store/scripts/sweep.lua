@@ -1,7 +1,7 @@
 -- uses: keys serving players
 -- Act on what has fallen due, a bounded amount at a time. Every node runs this.
 
-local MOST, SETTLE_AGAIN_MS = 100, 2000
+local MOST, SETTLE_AGAIN_MS, NO_SHOW_MEMORY_MS = 100, 2000, 3600000
 local more, unsettled = false, {}
 
 local function due(key, by)
@@ -18,9 +18,18 @@ function deadlines.settle(race)
   unsettled[#unsettled + 1] = race
 end
 
+local function count_no_show(id)
+  local player = get(player_key(id), 'no_shows', 'no_show_at')
+  local recent = player.no_show_at and now - player.no_show_at < NO_SHOW_MEMORY_MS
+  put(player_key(id), {no_shows = recent and player.no_shows + 1 or 1, no_show_at = now})
+end
+
+-- A no-show counts now, not when the race settles: the opponent may play on for minutes.
 function deadlines.idle(race)
   for _, id in ipairs(players_of(race)) do
-    if call('HGET', run_key(race, id), 'seq') == '0' then end_run(race, id, 'absent') end
+    if call('HGET', run_key(race, id), 'seq') == '0' and end_run(race, id, 'absent') then
+      if tonumber(call('HGET', race_key(race), 'long')) == long_outages then count_no_show(id) end
+    end
   end
 end
 
