@@ -24,13 +24,8 @@ def house(
 
 
 def recording(game: Game, seed: str, run: RunRecord) -> RunRecord:
-    """A finished run as a ghost. A race has no undo, so moves that were taken back are left out."""
-    standing: list[int] = []
-    for position, move in enumerate(run.moves):
-        if move == UNDO:
-            standing.pop()
-        else:
-            standing.append(position)
+    """A finished run as a ghost, with the same score and time."""
+    standing = _best_line(game, seed, run)
     player = run.player
     if not player.ghost:
         # Its own id, since a player may race themself.
@@ -52,6 +47,22 @@ def timeline(game: Game, seed: str, ghost: RunRecord) -> list[Step]:
     """Each rise of the ghost's score, and then its end."""
     steps = _rises(Run(game, seed), ghost.moves, ghost.times_ms)
     return [*steps, Step(max(ghost.times_ms, default=0), ghost.score, ghost.outcome)]
+
+
+def _best_line(game: Game, seed: str, recorded: RunRecord) -> list[int]:
+    """A race has no undo, so: the positions in the log of the moves that led to the best score."""
+    run = Run(game, seed)
+    standing: list[int] = []
+    for position, move in enumerate(recorded.moves):
+        if move != UNDO:
+            run.play(move)
+            standing.append(position)
+        elif run.score < recorded.score:
+            run.undo()
+            standing.pop()
+        else:
+            break
+    return standing
 
 
 def _rises(run: Run, moves: Sequence[str], times_ms: Sequence[int]) -> list[Step]:
