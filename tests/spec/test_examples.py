@@ -64,3 +64,16 @@ async def test_the_javascript_bot_resumes_on_a_flaky_server(server, start_server
 
 def test_the_javascript_bot_shares_no_code_with_us():
     assert not re.search(r"\b(import|require)\b", (EXAMPLES / "resuming_bot.mjs").read_text())
+
+
+async def test_the_javascript_bot_outlasts_a_killed_server(server, example, join):
+    bot = example("resuming_bot.mjs", server)
+    rival = await join(server, bot=True)
+    await rival.do("queue", game="bobby")
+    await rival.dealt()
+    await rival.expect("progress")
+    server.kill()
+    back = await join(server.start(), token=rival.token)
+    await back.ask("stop", race=rival.race)
+    assert "1. Node bot" in output(bot)
+    assert (await verified(back, rival.race)).runs[0].outcome in ("stopped", "stuck", "cleared")
