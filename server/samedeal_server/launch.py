@@ -36,12 +36,12 @@ async def _serve(settings: Settings, stop: asyncio.Event) -> None:
 
         def ready() -> None:
             store = settings.redis_url or str(settings.data_dir or default_data_dir())
-            log.info("ready", host=settings.host, workers=settings.workers, store=store)
+            log.info("server_ready", host=settings.host, workers=settings.workers, store=store)
             with suppress(OSError):
                 print(f"Samedeal is ready at {address}", flush=True)
 
         await serve(settings, redis_url, sock, stop, ready)
-    log.info("stopped")
+    log.info("server_stopped")
 
 
 async def _start_embedded(

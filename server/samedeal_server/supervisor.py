@@ -98,7 +98,7 @@ class _Place:
                 with suppress(ConnectionError):
                     await asyncio.get_running_loop().sock_recv(channel, 1)
                 await self.vacate()
-                log.error("a worker died", worker=process.pid, status=process.returncode)
+                log.error("worker_died", worker=process.pid, status=process.returncode)
             if time.monotonic() - began > _HEALTHY_AFTER_S:
                 wait = _FIRST_WAIT_S
             await asyncio.sleep(wait)
@@ -107,9 +107,9 @@ class _Place:
                 await self.fill()
             except StartupError as error:
                 await self.vacate()
-                log.error("a new worker can't start", cause=str(error), next_try_s=wait)
+                log.error("worker_start_failed", cause=str(error), next_try_s=wait)
             else:
-                log.info("a new worker is ready")
+                log.info("worker_replaced")
 
     async def vacate(self) -> None:
         """Let the worker drain, then end whatever is left of it and its children."""

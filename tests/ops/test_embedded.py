@@ -9,6 +9,7 @@ from urllib.parse import unquote
 import psutil
 import pytest
 import redis
+from structlog.testing import capture_logs
 
 from samedeal_server.errors import StartupError
 from samedeal_server.store.embedded import embedded_redis, running_url
@@ -197,3 +198,16 @@ async def test_stopping_while_it_starts_leaves_no_redis(used_dir):
     starting.cancel()
     await asyncio.wait([starting])
     assert not is_alive(process)
+
+
+async def test_a_restart_waits_for_missing_data_rather_than_start_empty(used_dir):
+    files = used_dir / "redis" / "appendonlydir"
+    async with embedded_redis(used_dir) as url:
+        with capture_logs() as logs:
+            files.rename(used_dir / "aside")
+            process_of(url).kill()
+            await eventually(lambda: any("won't load" in log.get("cause", "") for log in logs))
+        assert not answers(url)
+        (used_dir / "aside").rename(files)
+        await eventually(lambda: answers(url))
+        assert ask(url, "GET", "kept0") == "yes"

@@ -164,7 +164,7 @@ async def test_when_redis_dies_play_resumes_on_the_same_connection(launch, join,
 
     await eventually(synced)
     assert (await ada.move("draw"))["seq"] == 5
-    assert "the embedded Redis died" in server.log()
+    assert "embedded_redis_died" in server.log()
 
 
 @pytest.mark.parametrize("workers", [1, 2])

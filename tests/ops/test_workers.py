@@ -46,9 +46,9 @@ async def test_a_dead_worker_is_replaced_and_its_player_resumes(server, join_on)
     first.kill()
     await bob.move("draw")
 
-    await eventually(lambda: logged(server, "a new worker is ready"))
+    await eventually(lambda: logged(server, "worker_replaced"))
     assert not any(map(is_alive, its_children))
-    assert [line["worker"] for line in logged(server, "a worker died")] == [first.pid]
+    assert [line["worker"] for line in logged(server, "worker_died")] == [first.pid]
     [successor] = set(workers(server)) - {second}
     ada = await join_on(successor, token=ada.token)
     assert (await ada.expect("board"))["seq"] == 3
@@ -78,19 +78,19 @@ async def test_metrics_are_the_totals_of_all_workers_and_outlive_one(server, joi
             other.resume()
 
     second.kill()
-    await eventually(lambda: logged(server, "a new worker is ready"))
+    await eventually(lambda: logged(server, "worker_replaced"))
     await eventually(lambda: figures() == [1, 7, 1, 1, 8], "the totals after a death")
 
 
 def test_replacements_back_off_while_redis_is_away_and_start_when_it_is_back(server, redis):
     redis.kill()
     workers(server)[0].kill()
-    until(lambda: len(logged(server, "a new worker can't start")) >= 2, patience_s=60)
-    first, second, *_ = logged(server, "a new worker can't start")
+    until(lambda: len(logged(server, "worker_start_failed")) >= 2, patience_s=60)
+    first, second, *_ = logged(server, "worker_start_failed")
     assert second["next_try_s"] == 2 * first["next_try_s"]
     assert "Redis" in first["cause"]
     redis.start()
-    until(lambda: logged(server, "a new worker is ready"), patience_s=60)
+    until(lambda: logged(server, "worker_replaced"), patience_s=60)
     assert len(workers(server)) == 2
 
 

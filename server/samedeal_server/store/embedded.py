@@ -150,12 +150,12 @@ class _Redis:
             while self._process and self._process.poll() is None:
                 await asyncio.sleep(_WATCH_S)
             status = self._process.returncode if self._process else None
-            log.error("the embedded Redis died; starting it again", status=status)
+            log.error("embedded_redis_died", status=status)
             wait = _WATCH_S
             while not await self._restarted():
                 await asyncio.sleep(wait)
                 wait = min(2 * wait, _LONGEST_RESTART_WAIT_S)
-            log.info("the embedded Redis is back")
+            log.info("embedded_redis_restarted")
 
     def stop(self) -> None:
         process, self._process = self._process, None
@@ -172,8 +172,8 @@ class _Redis:
         self.stop()
         try:
             await self.start()
-        except StartupError as error:
-            log.error("the embedded Redis won't start", cause=str(error))
+        except (StartupError, OSError) as error:
+            log.error("embedded_redis_start_failed", cause=str(error))
             return False
         return True
 

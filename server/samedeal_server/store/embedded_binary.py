@@ -99,7 +99,7 @@ def _fetched(writer: Release | None) -> Path:
         package, oldest = f"{name.lower()}-server", f"{version[0]}.{version[1]}"
         prefix = cache / f"{package}-from-{oldest}"
         program = prefix / "bin" / package
-        log.info("fetching from conda-forge, this once", package=package, into=str(prefix))
+        log.info("fetching_from_conda_forge", package=package, into=str(prefix))
         for unfinished in (prefix, *cache.glob("download-*")):
             shutil.rmtree(unfinished, ignore_errors=True)
         _download(prefix, f"{package}>={oldest}", lock.fileno())

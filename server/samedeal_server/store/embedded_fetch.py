@@ -30,7 +30,8 @@ if __name__ == "__main__":
     try:
         asyncio.run(_install(Path(sys.argv[1]), sys.argv[2]))
     except Exception as error:
-        print(" ".join(str(error).split()) or type(error).__name__, flush=True)
+        root_cause = str(error).rpartition("Caused by:")[2]
+        print(" ".join(root_cause.split()) or type(error).__name__, flush=True)
         os._exit(1)
     # Skip the interpreter's shutdown, which rattler's threads would race with.
     os._exit(0)
