@@ -55,5 +55,5 @@ class Heartbeat:
 
     async def follow_primary(self) -> None:
         while True:
-            await self._store.follow_primary()
+            await self._store.link.follow_primary()
             await asyncio.sleep(2 * BEAT_S)

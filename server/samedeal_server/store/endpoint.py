@@ -18,7 +18,6 @@ class Endpoint:
     def __init__(self, url: str) -> None:
         self._sentinel: Sentinel | None = None
         self._service = ""
-        self._primary: tuple[str, int] | None = None
         try:
             if url.partition("://")[0].lower().endswith("+sentinel"):
                 self._options = self._read_sentinel_url(url)
@@ -60,17 +59,16 @@ class Endpoint:
         self.name = f"{self._service} through Sentinel at {hosts}"
         return options
 
-    def _make(self) -> AbstractConnection:
+    def _make(self, primary: tuple[str, int] | None = None) -> AbstractConnection:
         # The callers time whole round trips, which is cheaper than timing each read and write.
         options: dict[str, Any] = self._options | {"protocol": 2, "socket_timeout": None}
-        if self._primary:
-            options["host"], options["port"] = self._primary
+        if primary:
+            options["host"], options["port"] = primary
         connection: AbstractConnection = options.pop("connection_class", Connection)(**options)
         return connection
 
     async def connect(self) -> AbstractConnection:
-        await self.primary_moved()
-        connection = self._make()
+        connection = self._make(await self._primary())
         try:
             await connection.connect()  # type: ignore[no-untyped-call]
         except BaseException:
@@ -78,12 +76,14 @@ class Endpoint:
             raise
         return connection
 
-    async def primary_moved(self) -> bool:
-        """Ask Sentinel, if there is one, whether it names another primary than it last did."""
-        if self._sentinel is None:
+    async def replaced(self, connection: AbstractConnection) -> bool:
+        """Whether Sentinel, if there is one, names another primary than this connection's."""
+        if not isinstance(connection, Connection) or (primary := await self._primary()) is None:
             return False
-        before, self._primary = self._primary, await self._sentinel.discover_master(self._service)
-        return before != self._primary
+        return primary != (connection.host, connection.port)
+
+    async def _primary(self) -> tuple[str, int] | None:
+        return await self._sentinel.discover_master(self._service) if self._sentinel else None
 
     async def close(self) -> None:
         if self._sentinel is not None:

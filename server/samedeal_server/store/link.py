@@ -8,6 +8,7 @@ here at a time, so the backlog is bounded by the connections.
 import asyncio
 from collections import deque
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -73,6 +74,8 @@ class Link:
         self._stored: list[Stored] = []
         self._work = asyncio.Event()
         self._moved = False
+        # The Redis process, and its id for the last connection that carried work.
+        self._last_client: tuple[str, int] | None = None
 
     async def open(self) -> None:
         try:
@@ -92,9 +95,11 @@ class Link:
         await self._disconnect()
         self._fail([], [])
 
-    def reconnect(self) -> None:
-        """Leave this Redis before the next round trip: another is the primary now."""
-        self._moved = True
+    async def follow_primary(self) -> None:
+        """Leave a primary that Sentinel has replaced, since what it still accepts will be lost."""
+        with suppress(*FAULTS):
+            if (connection := self._connection) and await self._endpoint.replaced(connection):
+                self._moved = connection is self._connection
 
     def append(self, move: Append, stored: Stored) -> None:
         if not self.up:
@@ -118,7 +123,10 @@ class Link:
             self._work.set()
         if not share:
             return await reply
-        self._shared[key] = reply
+        if key not in self._shared:
+            self._shared[key] = reply
+            # If every caller leaves, asyncio would log a refusal as an error that nobody saw.
+            reply.add_done_callback(asyncio.Future.exception)
         return await asyncio.shield(reply)
 
     async def run(self) -> None:
@@ -233,9 +241,10 @@ class Link:
         async with asyncio.timeout(TIMEOUT_S):
             self._connection = await self._endpoint.connect()
         (info,) = await self._round_trip([("INFO", "server")])
-        version = info.partition(b"redis_version:")[2].split()[0].decode()
+        version = _field(info, b"redis_version:")
         if int(version.partition(".")[0]) < 7:
             raise StartupError(f"Redis at {self._endpoint.name} is {version}; 7.0 is the oldest.")
+        await self._end_last_client(_field(info, b"run_id:"))
         *_, opened = await self._round_trip(
             [("SCRIPT", "LOAD", script.source) for script in SCRIPTS.values()]
             + [("EVALSHA", SCRIPTS["open"].sha, 0, to_json({"format": str(FORMAT)}))]
@@ -249,10 +258,23 @@ class Link:
             )
         self.up = True
 
+    async def _end_last_client(self, process: str) -> None:
+        """A request that was given up may be on its way still, and must not land after a `sync`."""
+        # Some hosts forbid these. A late move is then still fenced by its `seq` and connection.
+        with suppress(exceptions.ResponseError):
+            if self._last_client and self._last_client[0] == process:
+                await self._round_trip([("CLIENT", "KILL", "ID", self._last_client[1])])
+            (client,) = await self._round_trip([("CLIENT", "ID")])
+            self._last_client = process, client
+
     async def _disconnect(self) -> None:
         connection, self._connection = self._connection, None
         if connection is not None:
             await connection.disconnect(nowait=True)
+
+
+def _field(info: bytes, name: bytes) -> str:
+    return info.partition(name)[2].partition(b"\r\n")[0].decode()
 
 
 def _tell(stored: list[Stored], verdicts: list[bool | None]) -> None:

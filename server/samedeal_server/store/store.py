@@ -36,6 +36,7 @@ class Store:
         self.link = Link(self._endpoint, node)
         self.hints = Hints(self._endpoint, node)
         self._clock_offset_ms = time.time() * 1000 - time.monotonic() * 1000
+        self._last_beat_at = 0
 
     async def close(self) -> None:
         await self.link.close()
@@ -76,18 +77,14 @@ class Store:
             found.append(f"Redis persists late (appendfsync {fsync}): a crash can lose moves.")
         return found
 
-    async def follow_primary(self) -> None:
-        """Leave a primary that Sentinel has replaced, since what it still accepts will be lost."""
-        try:
-            if await self._endpoint.primary_moved():
-                self.link.reconnect()
-        except FAULTS:
-            return
-
     async def lease(self) -> state.Beat:
+        sent = time.monotonic() * 1000
         reply = await self.link.call("lease", {"node": self.node}, urgent=True)
         beat = state.Beat.model_validate_json(reply)
-        self._clock_offset_ms = beat.now - time.monotonic() * 1000
+        # Redis read its clock at some point of the round trip, so a slow one proves little.
+        least, most = beat.now - time.monotonic() * 1000, beat.now - sent
+        self._clock_offset_ms = min(max(self._clock_offset_ms, least), most)
+        self._last_beat_at = beat.now
         return beat
 
     async def resign(self) -> None:
@@ -114,7 +111,8 @@ class Store:
             token=token_hash,
             name=name,
             new=new and new.model_dump(),
-            asked_at=self.now(),
+            # If this node has been paused, the hello may have lain in its socket since then.
+            asked_at=self._last_beat_at,
         )
 
     async def goodbye(self, conn: str, for_good: bool) -> None:
