@@ -67,8 +67,10 @@ class Wire:
             self.start, self.board = frame, None
         elif frame["type"] == "board" and frame["race"] == self.race:
             self.board = frame
+            self.board.pop("ref", None)
         elif frame["type"] == "moved" and self.board and frame["race"] == self.race:
             self.board |= frame | {"piles": self.board["piles"] | frame["piles"], "type": "board"}
+            self.board.pop("ref", None)
 
     @property
     def race(self):

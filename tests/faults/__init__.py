@@ -1,0 +1,1 @@
+"""The fault harness and the tests of particular faults. docs/faults.md describes both."""
