@@ -57,11 +57,12 @@ ERRORS = {
         "Ask again when it has ended.",
     ),
     ErrorCode.RATE_LIMITED: (
-        "Too many new players, wrong room codes or no-shows.",
+        "Too many new players, wrong room codes or invite keys, or no-shows.",
         "Wait until `retry_at`.",
     ),
     ErrorCode.UNAVAILABLE: (
-        "The server can't reach its store. The request may or may not have taken effect.",
+        "The server can't reach its store, or has no proved deal ready. The request may or may "
+        "not have taken effect.",
         "Pause and try again, with `sync` first for a move. After 10 s of this, reconnect.",
     ),
 }
