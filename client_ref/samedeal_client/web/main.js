@@ -16,7 +16,7 @@ import { rulesPage } from "./pages/rules.js";
 import { watchPage } from "./pages/watch.js";
 import { button, link, message } from "./ui/controls.js";
 import { fill } from "./ui/dom.js";
-import { messageOf, toast } from "./ui/notices.js";
+import { chime, messageOf, toast } from "./ui/notices.js";
 import { currentRoute, go, path } from "./ui/routes.js";
 import { applySettings } from "./ui/settings.js";
 import { mountShell } from "./ui/shell.js";
@@ -43,6 +43,7 @@ const session = new Session();
 const main = /** @type {HTMLElement} */ (document.getElementById("page"));
 /** @type {AbortController | undefined} */
 let visit;
+let shown = "";
 
 /** @type {Page} */
 const unknownPage = () =>
@@ -61,12 +62,17 @@ async function showPage() {
     const page = Object.hasOwn(PAGES, name) ? PAGES[name] : unknownPage;
     content = await page({ session, args, query, until });
   } catch (error) {
+    const { connection } = session;
+    if (connection.status !== "open") {
+      connection.changed.on(() => connection.status === "open" && showPage(), until);
+    }
     const again = button("Try again", showPage, "primary");
     content = message("That didn't work", messageOf(error), again, link("#/", "Home", "button"));
   }
   if (until.aborted) return;
   // Within one page, such as a leaderboard's tabs, the keyboard keeps its place.
-  const moved = main.dataset.page !== name;
+  const moved = shown !== path(name, ...args);
+  shown = path(name, ...args);
   if (moved && !first) main.focus({ preventScroll: true });
   fill(main, content);
   if (moved) scrollTo(0, 0);
@@ -79,6 +85,7 @@ async function showPage() {
 session.seated.on(({ race, resumed }) => {
   const { name } = currentRoute();
   const waiting = ["queue", "room", "race", "ghost"].includes(name);
+  if (!resumed && document.hidden) chime();
   if (!resumed) go(path("race", race.id), waiting);
   // A practice run keeps for an hour and nobody waits for it: the banner offers it.
   else if (race.header.mode !== "practice" && (waiting || !name)) go(path("race", race.id), true);

@@ -47,8 +47,8 @@ export class Board {
   piles = new Map();
   /** @type {Map<string, HTMLElement[]>} */
   #cards = new Map();
-  /** @type {Map<string, HTMLElement>} */
-  #captions = new Map();
+  /** @type {Map<string, HTMLElement>} The words on and around each pile, its caption first. */
+  #legends = new Map();
   /** @type {Set<HTMLElement>} Cards that the pointer has, which stay where it puts them. */
   #held = new Set();
   #layer = h("div", "cards");
@@ -63,20 +63,25 @@ export class Board {
     this.game = game;
     this.geometry = new Geometry(game, 0, 0);
     this.element = h("div", { class: "board", role: "group", "aria-label": label });
-    for (const [pile, { caption }] of Object.entries(this.geometry.places)) {
+    for (const [pile, { caption, print }] of Object.entries(this.geometry.places)) {
       const patch = playable ? h("button", { type: "button" }) : h("div", { role: "img" });
       patch.className = "pile";
       patch.dataset.pile = pile;
       patch.ariaLabel = pileName(pile);
       patch.append(h("span", "slot"));
-      if (caption) {
-        this.#captions.set(pile, h("span", { class: "caption", "aria-hidden": "true" }, caption));
-      }
+      const legend = h(
+        "div",
+        { class: "legend", "aria-hidden": "true" },
+        h("span", "caption", caption),
+        playable && print && h("span", "print", print),
+        pile === STOCK && [this.#stockCount, this.#passes],
+      );
       this.piles.set(pile, patch);
+      this.#legends.set(pile, legend);
       this.#cards.set(pile, []);
+      this.element.append(patch, legend);
     }
-    this.piles.get(STOCK)?.append(this.#stockCount, this.#passes);
-    this.element.append(...this.#captions.values(), ...this.piles.values(), this.#layer);
+    this.element.append(this.#layer);
     /** @type {Promise<void>} Resolves once the board is on the page. */
     this.sized = new Promise((resolve) => {
       const sizes = new ResizeObserver(([{ contentRect }]) => resolve(this.#resize(contentRect)));
@@ -213,7 +218,8 @@ export class Board {
    */
   #turnUp(element, card) {
     paintCard(element, card, this.geometry.small);
-    if (!prefersStillness()) element.animate({ scale: ["0.3 1.04", "1"] }, 110);
+    if (!prefersStillness())
+      element.animate({ transform: ["translateX(35%) scaleX(0.3)", "none"] }, 110);
   }
 
   /**
@@ -254,6 +260,7 @@ export class Board {
       for (const [index, card] of cards.entries()) {
         if (this.#held.has(card)) continue;
         card.style.translate = translation(spots[index]);
+        card.style.scale = String(this.geometry.places[pile].scale ?? 1);
         card.style.zIndex = String(index + 1);
         // Dozens of shadows in one spot add up to a black rim.
         card.classList.toggle("covered", index > 1 && spots[index] === spots[index - 1]);
@@ -267,12 +274,13 @@ export class Board {
     for (const [pile, patch] of this.piles) {
       patch.ariaLabel = describe(position, pile);
       patch.classList.toggle("empty", !(pile === STOCK ? stock : piles[pile]).length);
+      patch.classList.toggle("busy", piles[pile]?.length > 1);
       const slot = patch.children[0];
       if (base && isFoundation(pile) && !slot.firstChild) fill(slot, drawRank(base));
     }
-    for (const [pile, caption] of this.#captions) {
-      const name = this.geometry.places[pile].caption;
-      if (pile === STOCK) continue;
+    for (const [pile, legend] of this.#legends) {
+      const [name, caption] = [this.geometry.places[pile].caption, legend.children[0]];
+      if (!name || pile === STOCK) continue;
       if (!isFoundation(pile)) setText(caption, `${name} · ${piles[pile].length}`);
       else if (base) setText(caption, `${name} · base ${rankName(base)}`);
     }
@@ -292,11 +300,13 @@ export class Board {
     this.element.style.setProperty("--card", `${geometry.card}px`);
     for (const [pile, patch] of this.piles) {
       const box = geometry.box(pile);
+
       patch.dataset.fan = geometry.places[pile].fan ?? "none";
-      for (const { style } of [patch, this.#captions.get(pile) ?? patch]) {
+      for (const { style } of [patch, this.#legends.get(pile) ?? patch]) {
         Object.assign(style, { left: `${Math.round(box.x)}px`, top: `${Math.round(box.y)}px` });
+        Object.assign(style, { width: `${box.width}px`, height: `${box.height}px` });
+        style.setProperty("--card", `${geometry.cardIn(pile)}px`);
       }
-      Object.assign(patch.style, { width: `${box.width}px`, height: `${box.height}px` });
     }
     this.#layer.classList.add("still");
     this.#placeCards();

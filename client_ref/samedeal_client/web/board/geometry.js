@@ -8,11 +8,10 @@ import { CARD_HEIGHT } from "../games/position.js";
 /** @typedef {Point & {width: number, height: number}} Box */
 
 const LARGEST_CARD = 136;
-const SMALL_BELOW = 62;
-const MARGIN = 6;
+const SMALL_BELOW = 54;
 /** How much of a covered card shows, in card widths: enough to read its index. */
 const STEPS = {
-  full: { down: 0.34, right: 0.38, trail: 0.25 },
+  full: { down: 0.34, right: 0.3, trail: 0.25 },
   small: { down: 0.6, right: 0.95, trail: 0.54 },
 };
 
@@ -25,7 +24,7 @@ const STEPS = {
 function offsets(count, step, room) {
   const gaps = Math.max(count - 1, 0);
   const sliver = Math.min(step / 8, (room * 0.25) / Math.max(gaps, 1));
-  const open = Math.min(gaps, Math.floor((room - gaps * sliver) / (step - sliver)));
+  const open = gaps * step <= room ? gaps : Math.floor((room - gaps * sliver) / (step - sliver));
   const closed = gaps - open;
   const tight = closed ? (room - open * step) / closed : 0;
   return Array.from(
@@ -41,7 +40,8 @@ export class Geometry {
    * @param {number} height
    */
   constructor(game, width, height) {
-    const [across, down] = [width, height].map((side) => Math.max(side - 2 * MARGIN, 1));
+    const margin = Math.min(Math.max((width - 200) / 40, 6), 18);
+    const [across, down] = [width - 2 * margin, height - margin].map((side) => Math.max(side, 1));
     const layout = game.layout(across / down);
     this.places = layout.places;
     this.card = Math.min(across / layout.width, down / layout.height, LARGEST_CARD);
@@ -50,12 +50,17 @@ export class Geometry {
     this.top = (height - layout.height * this.card) / 2;
   }
 
+  /** @param {string} pile The width of its cards. */
+  cardIn(pile) {
+    return this.card * (this.places[pile].scale ?? 1);
+  }
+
   /**
    * @param {string} pile
    * @returns {Box}
    */
   box(pile) {
-    const { x, y, width = 1, height = CARD_HEIGHT } = this.places[pile];
+    const { x, y, scale = 1, width = scale, height = scale * CARD_HEIGHT } = this.places[pile];
     const { card, left, top } = this;
     return { x: left + x * card, y: top + y * card, width: width * card, height: height * card };
   }
@@ -69,27 +74,32 @@ export class Geometry {
   spots(pile, count) {
     const { x, y, width, height } = this.box(pile);
     const { fan } = this.places[pile];
-    const spare = width - this.card;
-    if (!fan) return Array(count).fill({ x: x + spare / 2, y });
-    const step = STEPS[this.small ? "small" : "full"][fan] * this.card;
+    const spare = width - this.cardIn(pile);
+    if (!fan) return Array(count).fill({ x, y });
+    const step = STEPS[this.small ? "small" : "full"][fan] * this.cardIn(pile);
     if (fan === "down") {
       const room = height - CARD_HEIGHT * this.card;
       return offsets(count, step, room).map((offset) => ({ x, y: y + offset }));
     }
-    const along = offsets(count, fan === "right" ? Math.min(step, spare / 9) : step, spare);
-    const start = fan === "trail" ? spare - (along.at(-1) ?? 0) : 0;
+    if (fan === "right") {
+      const even = Math.min(step, spare / Math.max(count - 1, 1));
+      return Array.from({ length: count }, (_, index) => ({ x: x + index * even, y }));
+    }
+    const along = offsets(count, step, spare);
+    const start = spare - (along.at(-1) ?? 0);
     return along.map((offset) => ({ x: x + start + offset, y }));
   }
 
   /**
-   * How much of a card at `point` would cover a pile, as an area.
+   * How much of a card would cover a pile, as an area.
    * @param {Point} point
+   * @param {number} card Its width.
    * @param {string} pile
    */
-  overlap(point, pile) {
+  overlap(point, card, pile) {
     const { x, y, width, height } = this.box(pile);
-    const across = Math.min(point.x + this.card, x + width) - Math.max(point.x, x);
-    const down = Math.min(point.y + this.card * CARD_HEIGHT, y + height) - Math.max(point.y, y);
+    const across = Math.min(point.x + card, x + width) - Math.max(point.x, x);
+    const down = Math.min(point.y + card * CARD_HEIGHT, y + height) - Math.max(point.y, y);
     return Math.max(across, 0) * Math.max(down, 0);
   }
 }

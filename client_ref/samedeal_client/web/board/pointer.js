@@ -53,9 +53,11 @@ export function playByPointer(board, play) {
     const spot = spotsOf(pile).at(-count);
     if (!position || !spot) return undefined;
     const point = { x: spot.x + by.x, y: spot.y + by.y };
+    /** @param {string} name */
+    const overlap = (name) => geometry.overlap(point, geometry.cardIn(pile), name);
     const covered = [...board.piles.keys()]
-      .filter((name) => geometry.overlap(point, name) > geometry.card ** 2 / 5)
-      .sort((a, b) => geometry.overlap(point, b) - geometry.overlap(point, a));
+      .filter((name) => overlap(name) > geometry.card ** 2 / 5)
+      .sort((a, b) => overlap(b) - overlap(a));
     if (covered[0] === pile) return pile;
     return covered.find((name) => isLegal(game, position, `${pile}-${name}`)) ?? covered[0];
   }

@@ -46,8 +46,8 @@ function wideLayout(aspect) {
     width,
     height,
     places: {
-      r: { x: 0, y: 0.35, width: 4.42, fan: "right", caption: "Reserve" },
-      w: { x: 4.8, y: 0.35, width: 4.1, fan: "trail", caption: "Waste" },
+      r: { x: 0, y: 0.35, width: 5.2, fan: "right", caption: "Reserve" },
+      w: { x: 5.4, y: 0.35, width: 3.55, fan: "trail", caption: "Waste" },
       [STOCK]: { x: width - 1, y: 0.35, caption: "Stock" },
       ...columns(1.14, 2.25, height),
     },
@@ -55,21 +55,24 @@ function wideLayout(aspect) {
 }
 
 /**
- * For a phone: the piles that are tapped most lie under the thumb.
+ * For a phone: the piles that are tapped most are larger, and under the thumb.
  * @param {number} aspect
  * @returns {Layout}
  */
 function tallLayout(aspect) {
   const width = 9.48;
-  const height = Math.min(width / aspect, 15);
+  const height = Math.min(width / aspect, 16);
+  const scale = Math.min(Math.max(1 + (height - 10.4) / 6, 1), 1.6);
+  const row = scale * CARD_HEIGHT + 0.6;
+  const [upper, lower] = [height - 2 * row, height - row];
   return {
     width,
     height,
     places: {
-      ...columns(1.06, 0.55, height - 4.7),
-      r: { x: 0, y: height - 4.05, width, fan: "right", caption: "Reserve" },
-      w: { x: 0, y: height - 1.95, width: width - 2, fan: "trail", caption: "Waste" },
-      [STOCK]: { x: width - 1.7, y: height - 1.95, width: 1.7, caption: "Stock" },
+      ...columns(1.06, 0.55, upper - 0.65),
+      r: { x: 0, y: upper, width, scale, fan: "right", caption: "Reserve" },
+      w: { x: 0, y: lower, width: width - scale - 0.4, scale, fan: "trail", caption: "Waste" },
+      [STOCK]: { x: width - scale, y: lower, scale, caption: "Stock" },
     },
   };
 }
@@ -79,6 +82,7 @@ export const blondesAndBrunettes = {
   id: "blondes_and_brunettes",
   name: "Blondes and Brunettes",
   tagline: "Two decks, ten minutes. Room to plan.",
+  gist: "In alternating colours, build up on the foundations and down on the piles.",
   rules: [
     "Get all 104 cards onto the eight foundations, 13 on each.",
     "A foundation starts with the base rank and builds up in alternating colours. King and ace " +

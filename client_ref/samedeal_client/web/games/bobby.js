@@ -37,6 +37,7 @@ export const bobby = {
   id: "bobby",
   name: "Bobby",
   tagline: "One deck, five minutes. Quick to learn.",
+  gist: "Draw, and play cards one rank up or down. Get the most home.",
   rules: [
     "Get all 52 cards onto the two foundations.",
     "A foundation takes a card one rank above or below its top, in any suit. King and ace are " +
@@ -76,14 +77,34 @@ export const bobby = {
 
   layout(aspect) {
     const height = 5.5;
-    const width = Math.min(Math.max(height * aspect, 4.2), 7.4);
+    const width = Math.min(Math.max(height * aspect, 4.2), 6.6);
     return {
       width,
       height,
       places: {
-        f1: { x: 0, y: 0.3, width, fan: "trail", caption: "Foundations" },
-        f2: { x: 0, y: 1.92, width, fan: "trail" },
-        w: { x: 0, y: 3.82, width: width - 1.25, fan: "trail", caption: "Waste" },
+        f1: {
+          x: 0,
+          y: 0.3,
+          width,
+          fan: "trail",
+          caption: "Foundations",
+          print: "One rank up or down, in any suit",
+        },
+        f2: {
+          x: 0,
+          y: 1.92,
+          width,
+          fan: "trail",
+          print: "Tap a foundation to slide its cards across",
+        },
+        w: {
+          x: 0,
+          y: 3.82,
+          width: width - 1.25,
+          fan: "trail",
+          caption: "Waste",
+          print: "Tap to draw, and tap to play",
+        },
         [STOCK]: { x: width - 1, y: 3.82, caption: "Stock" },
       },
     };

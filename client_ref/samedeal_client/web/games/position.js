@@ -20,7 +20,9 @@ import { sha256 } from "./sha256.js";
  * @property {number} [width]
  * @property {number} [height]
  * @property {"down" | "right" | "trail"} [fan] In a trail the top card keeps the right-hand end.
+ * @property {number} [scale] For cards larger than the rest.
  * @property {string} [caption]
+ * @property {string} [print] A reminder on the cloth, until cards cover it.
  */
 
 /** @typedef {{width: number, height: number, places: Record<string, Place>}} Layout */
@@ -30,6 +32,7 @@ import { sha256 } from "./sha256.js";
  * @property {string} id
  * @property {string} name
  * @property {string} tagline
+ * @property {string} gist Enough to start playing, read in a countdown.
  * @property {string[]} rules
  * @property {string[]} emblem Three cards that suggest how it is played.
  * @property {number} cards

@@ -37,13 +37,18 @@ const PATIENCE_MS = 10_000;
 const RETRY_MS = 700;
 const SAFE_TO_REPEAT = /^(get_|list_|leave_|watch|ping|sync|queue|join_room|set_name|stop)/;
 
+/** Why a connection doesn't come back by itself. */
+export const SHUT_OUT = {
+  replaced: "You are playing in another tab or on another device.",
+  banned: "This player is banned from the server.",
+};
+
 /** A request that the server refused, or (`offline`) that it may never have seen. */
 export class Refusal extends Error {
-  /** @param {{code: string, message: string, retry_at?: number | null}} error */
-  constructor({ code, message, retry_at }) {
+  /** @param {{code: string, message: string}} error */
+  constructor({ code, message }) {
     super(message);
     this.code = code;
-    this.retryAt = retry_at;
   }
 }
 
@@ -184,7 +189,12 @@ export class Connection {
   }
 
   async #opened() {
-    if (!(await this.changed.until(() => this.status === "open", PATIENCE_MS))) throw offline();
+    await this.changed.until(() => !["connecting", "lost"].includes(this.status), PATIENCE_MS);
+    const { status } = this;
+    if (status === "replaced" || status === "banned") {
+      throw new Refusal({ code: status, message: SHUT_OUT[status] });
+    }
+    if (status !== "open") throw offline();
   }
 
   #greet() {

@@ -24,6 +24,9 @@ export class Race {
   end = null;
   /** Whether the server no longer has it, after a failover. */
   gone = false;
+  /** Whether the server has seated us in it on this page, as against our only looking it up. */
+  seated = false;
+  resultSeen = false;
   /** @type {string[]} The players who want a rematch. */
   rematch = [];
   /** @type {[number, number][]} Our score over time: an open daily has no replay to chart. */

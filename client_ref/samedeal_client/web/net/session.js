@@ -129,9 +129,10 @@ export class Session {
         this.watchedRace = this.#race(frame);
         break;
       case "race_start": {
-        const known = this.races.get(frame.race)?.me;
         const race = this.#race(frame);
-        if (!known) this.seated.emit({ race, resumed: race.id === this.#resuming });
+        if (race.seated) break;
+        race.seated = true;
+        this.seated.emit({ race, resumed: race.id === this.#resuming });
         break;
       }
       default:
@@ -162,6 +163,10 @@ export class Session {
     this.player = player;
     this.#resuming = unfinished;
     if (this.room?.code !== room) this.room = null;
+    for (const id of awaiting ?? []) {
+      const header = Race.saved(id)?.header;
+      if (header) this.#race(header).seated = true;
+    }
     for (const race of this.races.values()) {
       race.rematch = race.rematch.filter((id) => id !== player.id);
       if (race.id === unfinished) race.run?.onResume();
@@ -171,12 +176,10 @@ export class Session {
     }
   }
 
-  /** @param {Race} race One in which our run has ended, perhaps while we were away. */
+  /** @param {Race} race One that has ended while we were away. */
   async #catchUp(race) {
     try {
-      const answer = await this.request({ type: "sync", race: race.id });
-      // A board means that others still play, and a watcher is told how each run stands.
-      if (answer.type === "board") await this.request({ type: "watch", race: race.id });
+      await this.request({ type: "sync", race: race.id });
     } catch (error) {
       if (codeOf(error) === "not_found") this.#lose(race);
       else if (!isPassing(error)) throw error;

@@ -74,6 +74,7 @@ export async function queuePage({ session, args: [id], until }) {
     shuffling(),
     h("h1", "", "Finding an opponent"),
     h("p", "muted", `${game.name} · rated · `, waited),
+    h("p", "", game.gist),
     offer,
     link("#/", "Cancel", "button quiet"),
   );

@@ -146,7 +146,7 @@ function curtain(session, race, until) {
           "div",
           "curtain",
           count,
-          h("p", "", race.game.rules[0]),
+          h("p", "", race.game.gist),
           chosen_seed && warning(CHOSEN_SEED),
           open_table && warning(OPEN_TABLE),
         )

@@ -20,7 +20,7 @@ import {
   select,
 } from "../ui/controls.js";
 import { every, fill, h, setText } from "../ui/dom.js";
-import { pane } from "../ui/pane.js";
+import { abreast, pane } from "../ui/pane.js";
 import { colourOf } from "../ui/racers.js";
 import { path } from "../ui/routes.js";
 import { verification } from "../ui/summary.js";
@@ -108,9 +108,8 @@ function viewer(record, tracks, timed, until) {
   });
   seek(0);
   return [
-    h(
-      "div",
-      "panes",
+    abreast(
+      game,
       panes.map(({ element }) => element),
     ),
     h(

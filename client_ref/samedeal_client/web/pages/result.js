@@ -95,6 +95,7 @@ function whatNext(session, race, until) {
  * @param {AbortSignal} until
  */
 export function result(session, race, until) {
+  race.resultSeen = true;
   const { game, header, end, me } = race;
   const all = end?.standings ?? [];
   const own = all.find(({ player }) => player.id === me) ?? all[0];
@@ -128,10 +129,7 @@ export function result(session, race, until) {
       standings(race),
       daily && shareBox(game, { ...own, ...daily }),
       end?.seed &&
-        copyable(
-          "Challenge a friend to race this run",
-          fullLink(path("ghost", race.id, own.player.id)),
-        ),
+        copyable("A link to race this run", fullLink(path("ghost", race.id, own.player.id))),
     ),
     h("section", "panel", analysis(session, race)),
   );

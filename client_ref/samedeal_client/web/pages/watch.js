@@ -9,7 +9,7 @@ import { GAMES } from "../games/registry.js";
 import { Emitter } from "../net/emitter.js";
 import { actions, copyable, link, playerName } from "../ui/controls.js";
 import { every, h, live } from "../ui/dom.js";
-import { pane } from "../ui/pane.js";
+import { abreast, pane } from "../ui/pane.js";
 import { colourOf, raceClock, racers } from "../ui/racers.js";
 import { fullLink, path } from "../ui/routes.js";
 import { analysis, standings } from "../ui/summary.js";
@@ -70,7 +70,7 @@ async function listPage({ session, until }) {
  */
 function watchedRace(session, race, until) {
   const { game, header } = race;
-  const panes = h("div", "panes");
+  const panes = abreast(game, []);
   for (const player of header.players) {
     const { element, show } = pane(game, {
       title: playerName(player),

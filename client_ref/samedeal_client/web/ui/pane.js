@@ -6,6 +6,19 @@
 import { Board } from "../board/board.js";
 import { h, setText } from "./dom.js";
 
+const SMALLEST_CARD = 36;
+
+/**
+ * Room for boards: as many abreast as leave the game's cards legible.
+ * @param {Game} game
+ * @param {HTMLElement[]} elements
+ */
+export function abreast(game, elements) {
+  const row = h("div", "panes", elements);
+  row.style.setProperty("--least", `${game.layout(0).width * SMALLEST_CARD}px`);
+  return row;
+}
+
 /**
  * @param {Game} game
  * @param {{title: Content, label: string, colour: string, until: AbortSignal}} options

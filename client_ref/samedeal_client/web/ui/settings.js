@@ -29,7 +29,10 @@ export function applySettings() {
 export const nameField = (session) =>
   field(
     "Your name",
-    textInput("name", { value: session.player?.name ?? recall("name"), placeholder: "Optional" }),
+    textInput("name", {
+      value: recall("name") && (session.player?.name ?? recall("name")),
+      placeholder: session.player?.name ?? "Optional",
+    }),
   );
 
 /**

@@ -2,6 +2,7 @@
 
 /** @import { Session } from "../net/session.js" */
 
+import { SHUT_OUT } from "../net/connection.js";
 import {
   button,
   field,
@@ -44,16 +45,19 @@ const askInvite = (refusal) =>
  * @param {Session} session
  * @returns {{text: string, urgent?: boolean, href?: string, takeOver?: boolean} | null}
  */
-function attention({ connection: { status, stalled }, current, room }) {
+function attention({ connection: { status, stalled }, current, room, races }) {
   const { name, args } = currentRoute();
-  if (status === "banned") return { text: "This player is banned from the server.", urgent: true };
-  if (status === "replaced") {
-    return { text: "You are playing in another tab or device.", urgent: true, takeOver: true };
+  if (status === "replaced" || status === "banned") {
+    return { text: SHUT_OUT[status], urgent: true, takeOver: status === "replaced" };
   }
   if (status === "lost") return { text: "Connection lost. Reconnecting…", urgent: true };
   if (stalled) return { text: "The server can't store moves just now. Retrying…", urgent: true };
   if (name === "race" && (!current || args[0] === current.id)) return null;
   if (current) return { text: "You have a run in progress.", href: path("race", current.id) };
+  const finished = [...races.values()].reverse().find((race) => race.seated);
+  if (finished?.end && !finished.resultSeen && finished.header.players.length > 1) {
+    return { text: "Your race has finished.", href: path("race", finished.id) };
+  }
   if (room && name !== "room") {
     return { text: `You are in room ${room.code}.`, href: path("room", room.code) };
   }

@@ -29,7 +29,7 @@ export function standings({ end, header, me }) {
         h(
           "span",
           `swatch ${colourOf(header.players, standing.player.id, me)}`,
-          playerName(standing.player, { linked: true, me }),
+          playerName(standing.player, { linked: true }),
         ),
         h("small", "", outcomeName(standing.outcome), end?.rated && " · ", ratingChange(standing)),
       ],

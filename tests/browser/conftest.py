@@ -1,0 +1,71 @@
+"""A real Chromium, and tabs that fail their test on any console error or foreign request."""
+
+import os
+import shutil
+
+import pytest
+from playwright.async_api import async_playwright, expect
+
+from tests.browser.tab import AXE, DESKTOP, LAN_HOST, Tab
+from tests.rig.waiting import PATIENCE_S
+
+BROWSERS = (
+    "chromium",
+    "chromium-browser",
+    "google-chrome",
+    "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
+)
+FLAGS = [
+    "--disable-gpu",
+    "--disable-quic",
+    "--no-first-run",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--no-proxy-server",
+    f"--host-resolver-rules=MAP {LAN_HOST} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+]
+
+expect.set_options(timeout=PATIENCE_S * 1000)
+
+
+def lacking(what):
+    if os.environ.get("SAMEDEAL_REQUIRE_BROWSER") == "1":
+        pytest.fail(f"SAMEDEAL_REQUIRE_BROWSER is set, but there is {what}")
+    pytest.skip(f"THE BROWSER CLIENT WAS NOT TESTED: there is {what}")
+
+
+@pytest.fixture(scope="session")
+def chromium():
+    named = os.environ.get("SAMEDEAL_BROWSER")
+    for name in [named] if named else BROWSERS:
+        if path := shutil.which(name):
+            return path
+    return lacking("no Chromium (install one, or set SAMEDEAL_BROWSER to its path)")
+
+
+@pytest.fixture(scope="session")
+def axe():
+    if not AXE.exists():
+        lacking("no axe-core for its accessibility (run `npm ci`)")
+
+
+@pytest.fixture
+async def open_tab(chromium):
+    """`await open_tab(url)` is a new visitor; with `beside=tab`, a second tab of that visitor."""
+    tabs = []
+    async with async_playwright() as playwright:
+        browser = await playwright.chromium.launch(executable_path=chromium, args=FLAGS)
+
+        async def open_one(url, beside=None, **options):
+            # Skipping animations saves most of the suite's time; the tests of input keep them.
+            options = {"viewport": DESKTOP, "reduced_motion": "reduce"} | options
+            context = beside.page.context if beside else await browser.new_context(**options)
+            context.set_default_timeout(PATIENCE_S * 1000)
+            tabs.append(tab := Tab(await context.new_page(), url))
+            await tab.page.goto(url)
+            return tab
+
+        yield open_one
+        await browser.close()
+    assert [fault for tab in tabs for fault in tab.faults] == []

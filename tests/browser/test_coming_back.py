@@ -1,0 +1,124 @@
+"""Reloads, lost connections, second tabs and other devices."""
+
+from playwright.async_api import expect
+
+from tests.browser.delay import DelayProxy
+from tests.rig.races import secret_line
+
+
+async def race_the_house(tab):
+    await tab.click("Easy")
+    await tab.settled()
+
+
+async def test_a_reload_in_mid_race_resumes_and_says_so(server, redis, open_tab):
+    tab = await open_tab(server.http)
+    await race_the_house(tab)
+    line = secret_line(redis, tab.race)
+    await tab.play(line[:30])
+    await tab.settled()
+    before = await tab.piles()
+    await tab.page.reload()
+    await tab.sees("Run resumed after move 30.")
+    await tab.settled()
+    assert await tab.piles() == before
+    await tab.play(line[30:])
+    await tab.sees("You won!")
+    await tab.page.reload()
+    await tab.sees("Deal verified")
+
+
+async def test_moves_made_while_cut_off_are_stored_once(shared_server, open_tab):
+    async with DelayProxy(shared_server.port) as proxy:
+        tab = await open_tab(proxy.http)
+        await race_the_house(tab)
+        await tab.play(["draw"] * 2)
+        await tab.settled()
+        proxy.flowing.clear()
+        await tab.play(["draw"] * 3)
+        await proxy.cut()
+        await tab.sees("Connection lost")
+        await tab.play(["draw"] * 4)
+        proxy.flowing.set()
+        await tab.sees("Run resumed after move 2.")
+        await tab.settled()
+        assert (tab.latest("moved")["seq"], tab.latest("moved")["stock"]) == (9, 42)
+        await expect(tab.page.locator("#banner")).to_be_empty()
+
+
+async def test_play_goes_on_through_a_restart_of_redis_and_of_the_server(server, redis, open_tab):
+    tab = await open_tab(server.http)
+    await race_the_house(tab)
+    redis.kill()
+    await tab.play(["draw"] * 3)
+    await tab.sees("can't store moves just now")
+    redis.start()
+    await tab.settled()
+    server.kill()
+    await tab.play(["draw"] * 2)
+    server.start()
+    await tab.settled()
+    await tab.stop()
+    await tab.sees("Deal verified")
+    assert ["draw"] * 5 in [run["moves"] for run in tab.latest("replay")["record"]["runs"]]
+
+
+async def test_a_second_tab_takes_over_and_the_first_can_take_back(shared_server, open_tab):
+    first = await open_tab(shared_server.http)
+    await race_the_house(first)
+    await first.play(["draw"])
+    await first.settled()
+    second = await open_tab(shared_server.http, beside=first)
+    await second.sees("Run resumed after move 1.")
+    await first.sees("You are playing in another tab")
+    await first.play(["draw"] * 5)
+    await second.settled()
+    await second.play(["draw"] * 2)
+    await second.settled()
+    await first.click("Play here")
+    await first.sees("Run resumed after move 3.")
+    await second.sees("You are playing in another tab")
+    await first.settled()
+    assert await first.piles() == await second.piles()
+
+
+async def test_a_player_is_carried_to_another_device(shared_server, open_tab):
+    home = await open_tab(shared_server.http)
+    await home.click("Settings")
+    await home.fill("Your name", "Traveller")
+    await home.click("Save")
+    await home.sees("You play as Traveller")
+    await home.control("Play on another device").click()
+    link = await home.link("Your private link")
+
+    away = await open_tab(link[:-1])
+    await away.click("Play as that player")
+    await expect(away.page.locator(".toast.bad")).to_contain_text("token")
+    await away.page.goto(link)
+    await expect(away.page).to_have_url(f"{shared_server.http}/#/key")
+    await away.click("Play as that player")
+    await expect(away.page.locator("#account")).to_have_text("Traveller")
+    assert away.latest("welcome")["player"] == home.latest("renamed")["player"]
+
+
+async def test_a_token_that_the_server_doesnt_know_makes_a_new_guest(shared_server, open_tab):
+    tab = await open_tab(shared_server.http)
+    await tab.page.evaluate("localStorage.setItem('samedeal.token', '\"stale\"')")
+    await tab.page.reload()
+    await tab.sees("you are a new guest")
+    await race_the_house(tab)
+
+
+async def test_a_private_server_asks_for_its_key_or_takes_it_from_a_link(start_server, open_tab):
+    server = start_server(invite_key="club key")
+    tab = await open_tab(server.http)
+    await tab.fill("Invite key", "wrong")
+    await tab.click("Enter")
+    await expect(tab.page.locator("dialog .warning")).to_be_visible()
+    await tab.fill("Invite key", "club key")
+    await tab.click("Enter")
+    await tab.sees("Streak: 0 days")
+
+    invited = await open_tab(f"{server.http}/#/invite/club%20key")
+    await invited.sees("Streak: 0 days")
+    await race_the_house(invited)
