@@ -200,7 +200,7 @@ class Client:
         return await self._start(checked(messages.RaceHouse, game=game, level=level), wait)
 
     async def race_ghost(
-        self, race: Race | str, player: str | None = None, *, wait: bool = True
+        self, race: Race | WatchedRace | str, player: str | None = None, *, wait: bool = True
     ) -> Race:
         """Race the recording of a finished run: that of the player with this id, or the best."""
         return await self._start(checked(messages.RaceGhost, race=_id(race), player=player), wait)
@@ -240,7 +240,7 @@ class Client:
         request = checked(messages.GetProfile, player=player, offset=offset, limit=limit)
         return await self._link.ask(request, messages.Profile)
 
-    async def replay(self, race: Race | str) -> messages.Record:
+    async def replay(self, race: Race | WatchedRace | str) -> messages.Record:
         """The record of a finished race."""
         request = checked(messages.GetReplay, race=_id(race))
         return (await self._link.ask(request, messages.Replay)).record
@@ -252,9 +252,9 @@ class Client:
         request = checked(messages.ListRaces, game=game, limit=limit)
         return await self._link.ask(request, messages.Races)
 
-    async def watch(self, race: Race | str) -> WatchedRace:
+    async def watch(self, race: str) -> WatchedRace:
         """Watch a race, in place of whatever you watched."""
-        return await self._gallery.watch(checked(messages.Watch, race=_id(race)))
+        return await self._gallery.watch(checked(messages.Watch, race=race))
 
     async def watch_room(self, code: str) -> WatchedRoom:
         """Watch a room and each race in it, in place of whatever you watched."""
@@ -288,8 +288,8 @@ class Client:
         self._gallery.take(message)
 
 
-def _id(race: Race | str) -> str:
-    return race.id if isinstance(race, Race) else race
+def _id(race: Race | WatchedRace | str) -> str:
+    return race.id if isinstance(race, Race | WatchedRace) else race
 
 
 async def _dealt(race: Race, wait: bool) -> Race:

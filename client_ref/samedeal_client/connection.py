@@ -19,7 +19,7 @@ from .errors import refusal
 OPEN_TIMEOUT_S = 5.0
 # A silent server is given up after at most the sum of these three.
 PING_INTERVAL_S = 3.0
-PING_TIMEOUT_S = 6.0
+PING_TIMEOUT_S = 5.0
 CLOSE_TIMEOUT_S = 1.0
 # For a server that answers pings and nothing else. A start may rightly wait for a deal.
 ANSWER_TIMEOUT_S = 45.0

@@ -188,6 +188,7 @@ class Link:
                 except (Dropped, Unavailable, RateLimited) as setback:
                     if first and isinstance(setback, RateLimited):
                         raise
+                    log.info("Can't connect to %s: %s", self.address, setback)
                     setbacks[self.address] = setback
                     self._addresses.rotate(-1)
             causes = (f"{address}: {str(why).rstrip('.')}" for address, why in setbacks.items())

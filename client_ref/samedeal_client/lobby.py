@@ -74,7 +74,7 @@ class Lobby:
     async def start(self, request: Message) -> Race:
         """Send a request that brings a race at once."""
         before = self._latest
-        self._offer = None
+        self._give_up_rematch()
         answer = await self._once(request, lambda: self._latest is not before)
         if isinstance(answer, messages.RaceStart):
             return self._claim()
@@ -119,7 +119,8 @@ class Lobby:
 
     async def enter(self, request: messages.CreateRoom | messages.JoinRoom) -> Room:
         before = self.room.code if self.room else None
-        self._unclaimed = self._offer = None
+        self._unclaimed = None
+        self._give_up_rematch()
         answer = await self._once(request, lambda: bool(self.room and self.room.code != before))
         room = answer or self.room
         assert isinstance(room, Room)
@@ -138,6 +139,14 @@ class Lobby:
         if self._latest is before:
             raise Withdrawn(why)
         return self._claim()
+
+    def _give_up_rematch(self) -> None:
+        """Starting something else ends an offer of a rematch. In a queue it is `busy` instead."""
+        if isinstance(self._offer, messages.Rematch):
+            if self._link.connection:
+                self._link.connection.send(messages.CancelRematch(race=self._offer.race))
+            self._offer = None
+            self._link.changed()
 
     def _claim(self) -> Race:
         assert self._latest

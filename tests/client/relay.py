@@ -9,6 +9,8 @@ from websockets.asyncio.client import connect
 from websockets.asyncio.server import serve
 from websockets.exceptions import ConnectionClosed
 
+from tests.rig.wire import check_frame
+
 
 class Relay:
     def __init__(self, server):
@@ -21,6 +23,7 @@ class Relay:
         self._open.set()
         self._faults = []
         self._lines = set()
+        self._from_server = []
 
     async def start(self):
         self._listener = await serve(
@@ -33,6 +36,8 @@ class Relay:
         self.cut()
         self._listener.close()
         await self._listener.wait_closed()
+        for frame in self._from_server:
+            check_frame(frame)
 
     def cut_at(self, kind):
         """Lose the next frame of this type, going either way, and the connection with it."""
@@ -76,6 +81,8 @@ class Relay:
         with suppress(ConnectionClosed):
             async for text in source:
                 frame = json.loads(text)
+                if source is not client:
+                    self._from_server.append(frame)
                 fault = next((f for f in self._faults if f[0] == frame["type"]), None)
                 if fault is None:
                     if source is client:

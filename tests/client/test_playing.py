@@ -145,9 +145,28 @@ async def test_waiting_can_be_cancelled_or_withdrawn(server, player, relay):
     await race.play(lambda board: None)
     waiting = asyncio.create_task(client.queue("bobby"))
     await eventually(lambda: line.requests["queue"] == 2)
+    with pytest.raises(samedeal.Busy):
+        await client.practice("bobby")
+    assert not waiting.done()
     assert await client.leave_queue() is None
     with pytest.raises(samedeal.Withdrawn):
         await waiting
+
+
+@pytest.mark.parametrize("change_of_mind", ["cancel", "practice"])
+async def test_an_offer_of_a_rematch_ends_with_a_change_of_mind(
+    shared_server, player, change_of_mind
+):
+    host, guest = await player(shared_server), await player(shared_server)
+    races = await in_room(host, guest)
+    await asyncio.gather(*(race.play(lambda board: None) for race in races))
+    offers = (event.players async for event in guest.events() if event.type == "rematch_offer")
+    offer = asyncio.create_task(host.rematch(races[0]))
+    assert await anext(offers) == [host.player.id]
+    await (host.cancel_rematch(races[0]) if change_of_mind == "cancel" else host.practice("bobby"))
+    with pytest.raises(samedeal.Withdrawn):
+        await offer
+    assert await anext(offers) == []
 
 
 async def test_a_watcher_follows_a_room_to_its_end(shared_server, player):

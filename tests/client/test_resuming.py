@@ -3,6 +3,9 @@
 import asyncio
 import shutil
 import signal
+import subprocess
+import sys
+from pathlib import Path
 
 import pytest
 
@@ -214,6 +217,21 @@ async def test_a_newer_connection_takes_the_run_and_the_older_stays_away(
         await race.move("draw")
     assert await newer.race.move("draw")
     assert (newer.race.id, newer.race.history, line.connections) == (race.id, {2: "draw"}, 1)
+
+
+async def test_a_banned_player_stays_away(server, redis, relay, player):
+    line = await relay(server)
+    race = await (client := await player(line)).practice("bobby")
+    admin = Path(sys.executable).with_name("samedeal-admin")
+    command = [admin, "ban", client.player.id, "--redis-url", redis.url]
+    events = client.events()
+    await asyncio.to_thread(subprocess.run, command, check=True)
+    with pytest.raises(samedeal.Banned):
+        async for _ in events:
+            pass
+    with pytest.raises(samedeal.Banned):
+        await race.sync()
+    assert line.connections == 1
 
 
 async def test_patience_runs_out(shared_server, relay, player):

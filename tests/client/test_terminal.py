@@ -134,7 +134,6 @@ async def test_one_key_or_click_slides_a_chain(shared_server, player):
     await race.move(*run.moves)
     async with terminal(client) as screen:
         await screen.sees("Your run has resumed")
-        screen.app.clear_notifications()
         await screen.press("1")
         await eventually(lambda: list(race.history.values()) == run.moves + slide)
         there = len(race.board.piles["f2"])
@@ -173,7 +172,6 @@ async def test_practice_hints_explains_spreads_and_nudges(shared_server, player)
     client = await player(shared_server)
     race = await client.practice(BLONDES.id, seed="nudge")
     async with terminal(client, BLONDES) as screen:
-        screen.app.clear_notifications()
         await screen.sees("Base ", "Last pass", " 84 ", "reserve (10)")
         await screen.press("h")
         await screen.sees("Hint: ")
@@ -188,9 +186,14 @@ async def test_practice_hints_explains_spreads_and_nudges(shared_server, player)
         await screen.sees("The stock is spent")
 
 
-async def test_an_empty_queue_offers_the_house(server, player, monkeypatch):
+async def test_an_empty_queue_offers_the_house(server, relay, player, monkeypatch):
     monkeypatch.setattr(waiting, "HOUSE_OFFER_S", 0.5)
-    async with terminal(await player(server)) as screen:
+    line = await relay(server)
+    async with terminal(await player(line)) as screen:
+        await screen.press("r")
+        await eventually(lambda: line.requests["queue"])
+        await screen.press("escape")
+        await eventually(lambda: line.requests["leave_queue"])
         await screen.press("r")
         await screen.sees("Looking for an opponent", "House: easy")
         await screen.press("e")
@@ -203,6 +206,22 @@ async def test_an_empty_queue_offers_the_house(server, player, monkeypatch):
         await screen.press("enter")
         await eventually(lambda: screen.app.client.race)
         assert (await screen.table()).players[-1].name == first.players[-1].name
+
+
+async def test_a_result_reaches_a_player_who_has_gone_home(server, player):
+    rival = await player(server, name=MARKUP)
+    async with terminal(await player(server)) as screen:
+        await screen.press("r")
+        theirs = await rival.queue("bobby")
+        await screen.table()
+        await screen.press("space", "q", "y")
+        await screen.sees("Waiting for the others")
+        await screen.press("escape")
+        await screen.sees("your rating is 1500")
+        await theirs.move("draw", "w-f2")
+        await theirs.stop()
+        rating = (await theirs.result()).standings[1].rating
+        await screen.sees(f"{MARKUP} wins.", f"your rating is {rating}")
 
 
 async def test_a_daily_reaches_the_board(server, player):
@@ -237,7 +256,7 @@ async def test_a_host_opens_a_room_starts_early_and_leaves(shared_server, player
         await screen.press("q", "y")
         await screen.sees("A dead heat.", "Back to the room")
         await screen.press("escape")
-        await screen.sees("Leave the room")
+        await screen.sees("Start now", "Leave the room")
         await screen.press("escape")
         await screen.sees("Race now")
         assert client.room is None

@@ -61,8 +61,8 @@ class SamedealApp(App[SamedealError | None]):
         self.theme = _THEME.name
         self.run_worker(self._follow(self.client.events()))
         self.go_back()
-        if self.client.race:
-            self.notify("Your run has resumed where you left it.", timeout=3)
+        if isinstance(self.screen, RaceScreen):
+            self.call_after_refresh(self.screen.say, "Your run has resumed where you left it.")
         elif self._room_to_join:
             self.run_worker(self._join(self._room_to_join))
         elif self.client.last_result:
@@ -137,6 +137,8 @@ class SamedealApp(App[SamedealError | None]):
             case RaceEnd() if event.race in self._left_early:
                 self._left_early.remove(event.race)
                 self._tell(event)
+                if isinstance(self.screen, HomePage):
+                    self.screen.reload()
         shown = [stage.race for stage in self.screen_stack if isinstance(stage, RaceScreen)]
         if self.client.race not in (None, *shown):
             self.bell()
@@ -146,4 +148,7 @@ class SamedealApp(App[SamedealError | None]):
 
     def _tell(self, result: RaceEnd) -> None:
         said = verdict(result, self.client.player.id)
+        for own in result.standings:
+            if own.player.id == self.client.player.id and own.rating_change is not None:
+                said += f" Rating {own.rating} ({own.rating_change:+})."
         self.notify(said, title="Your last race", markup=False, timeout=4)

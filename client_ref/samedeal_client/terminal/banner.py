@@ -70,8 +70,8 @@ def _title(race: Race, game: Game, now: int, width: int) -> Text:
         left_ms = race.ends_at - max(now, race.starts_at)
         style = "bold #ffffff on #b91c1c" if left_ms <= _HURRY_MS else "bold"
         right.append(f" {clock(left_ms + 999)} ", style)
-    left.truncate(max(width - len(right), 0), overflow="ellipsis", pad=True)
-    return left + right
+    left.truncate(max(width - len(right) - 1, 0), overflow="ellipsis", pad=True)
+    return Text(" ").join([left, right])
 
 
 def _progress(race: Race, game: Game, player: Player, own: bool, width: int) -> Text:

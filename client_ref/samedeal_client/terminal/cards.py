@@ -79,8 +79,9 @@ class Canvas:
         shadow = Style(color="#64748b", bgcolor=BURIED)
         lines = [rank_name(card), _SUITS[card[1]], *[""] * (height - 2)]
         for row, text in enumerate(lines, y):
-            self.write(x, row, "▏", shadow, spot)
-            self.write(x + 1, row, text.ljust(2), ink(card, BURIED), spot)
+            rule = Style(underline=height == 2 and row > y)
+            self.write(x, row, "▏", shadow + rule, spot)
+            self.write(x + 1, row, text.ljust(2), ink(card, BURIED) + rule, spot)
 
     def back(self, x: int, y: int, size: Size, count: int, paper: str | None, spot: Spot) -> None:
         style = _BACK + Style(color="#101010", bgcolor=paper) if paper else _BACK

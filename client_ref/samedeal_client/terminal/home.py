@@ -27,8 +27,8 @@ class HomePage(Page):
         self._dailies: dict[str, DailyInfo] = {}
 
     def on_mount(self) -> None:
-        self._reload()
-        self.set_interval(_REFRESH_S, self._reload)
+        self.reload()
+        self.set_interval(_REFRESH_S, self.reload)
 
     def on_key(self, event: events.Key) -> None:
         if event.key in ("left", "right", "tab"):
@@ -73,7 +73,7 @@ class HomePage(Page):
             Choice("q", "Quit", app.exit),
         ]
 
-    def _reload(self) -> None:
+    def reload(self) -> None:
         self.attempt(self._load, "load")
 
     async def _load(self) -> None:
