@@ -99,7 +99,7 @@ def test_only_todays_daily_earns_a_merit(mode):
 
 def test_a_ghost_that_is_beaten_keeps_the_moves_made_by_then_and_gets_no_history():
     ghost = ghosts.recording(BOBBY, SEED, played("ada", LINE, pace_ms=200))
-    record, _, writes = settled("ghost", played("ada", LINE), ghost=ghost.model_dump_json())
+    record, _, writes = settled("ghost", played("ada", LINE), ghost_run=ghost.model_dump_json())
     assert [(run.player.id, run.outcome) for run in record.runs] == [
         ("ada", "cleared"),
         ("ghost-ada", "beaten"),
@@ -110,7 +110,7 @@ def test_a_ghost_that_is_beaten_keeps_the_moves_made_by_then_and_gets_no_history
 
 def test_a_ghost_that_had_stopped_is_not_beaten():
     ghost = ghosts.recording(BOBBY, SEED, played("bo", LINE[:5], outcome="timeout"))
-    record = settled("ghost", played("ada", LINE), ghost=ghost.model_dump_json()).record
+    record = settled("ghost", played("ada", LINE), ghost_run=ghost.model_dump_json()).record
     assert (record.runs[1].outcome, record.runs[1].moves) == ("stopped", LINE[:5])
 
 
@@ -135,4 +135,4 @@ def test_a_ghost_has_the_score_and_time_of_its_run_whatever_was_undone(seed):
     source = played("bo", run.moves)
     ghost = ghosts.recording(BOBBY, SEED, source)
     assert (ghost.score, ghost.time_ms) == (source.score, source.time_ms)
-    settled("ghost", played("ada", []), ghost=ghost.model_dump_json())
+    settled("ghost", played("ada", []), ghost_run=ghost.model_dump_json())

@@ -7,7 +7,7 @@ from samedeal_protocol.games import LEVELS, Game, get_game
 from samedeal_protocol.messages import ErrorCode, Outcome, RunRecord
 from samedeal_server import metrics
 from samedeal_server.store.link import Refused
-from samedeal_server.store.state import DailyDeal, Plan, RematchState, RoomState, Ticket
+from samedeal_server.store.state import DailyDeal, Ghost, Plan, RematchState, RoomState, Ticket
 from samedeal_server.store.store import Caller, Store
 
 from . import ghosts
@@ -37,7 +37,9 @@ def plan(game: Game, mode: str, deal: Deal, limit_s: int | None = None, **more: 
 
 
 def against(ghost: RunRecord, race: Plan) -> Plan:
-    race.ghost = ghost.model_dump_json()
+    steps = ghosts.timeline(get_game(race.game), race.seed, ghost)
+    race.ghost = Ghost(player=ghost.player, steps=steps).model_dump_json()
+    race.ghost_run = ghost.model_dump_json()
     if ghost.outcome == Outcome.CLEARED:
         race.cutoff_ms, race.cutoff_outcome = ghost.time_ms, Outcome.BEATEN
     return race

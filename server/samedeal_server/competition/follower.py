@@ -6,10 +6,8 @@ from typing import TYPE_CHECKING
 
 from pydantic_core import to_json
 
-from samedeal_protocol.games import get_game
-from samedeal_server.store.state import RaceState
+from samedeal_server.store.state import Ghost, RaceState
 
-from . import ghosts
 from .line import Line
 
 if TYPE_CHECKING:
@@ -22,7 +20,7 @@ START: Mark = (1, None)
 class Follower(ABC):
     """It compares what is stored with what it has sent, so a hint may be lost or come twice."""
 
-    __slots__ = ("_early", "_ghost", "_timer", "hall", "line", "own", "race", "told")
+    __slots__ = ("_early", "_timer", "hall", "line", "own", "race", "told")
 
     def __init__(self, hall: "Hall", line: Line, race: str, own: str | None) -> None:
         self.hall = hall
@@ -33,9 +31,8 @@ class Follower(ABC):
         # Each run's score and outcome as last sent. None until the race has been announced.
         self.told: dict[str, Mark] | None = None
         self._early: dict[str, int] = {}
-        self._ghost: list[ghosts.Step] | None = None
         self._timer: asyncio.TimerHandle | None = None
-        hall.followers.setdefault(race, []).append(self)
+        hall.followers.setdefault(race, {})[self] = None
 
     @abstractmethod
     async def refresh(self) -> None:
@@ -52,7 +49,7 @@ class Follower(ABC):
         if self._timer:
             self._timer.cancel()
         if self.active:
-            self.hall.followers[self.race].remove(self)
+            del self.hall.followers[self.race][self]
             if not self.hall.followers[self.race]:
                 del self.hall.followers[self.race]
 
@@ -94,19 +91,14 @@ class Follower(ABC):
                 asyncio.get_running_loop().call_later(_s(state.starts_at - state.now), self.poke)
             )
         elif state.ghost:
-            if self._ghost is None:
-                self._ghost = ghosts.timeline(get_game(state.game), state.seed, state.ghost)
-            self._haunt(state.ghost.player.id, state.starts_at)
+            self._haunt(state.ghost, state.starts_at)
 
-    def _haunt(self, ghost: str, starts_at: int) -> None:
-        steps, elapsed_ms = self._ghost or [], self.hall.store.now() - starts_at
-        passed = None
-        while steps and steps[0].at_ms <= elapsed_ms:
-            passed = steps.pop(0)
-        if passed:
-            self._tell(ghost, passed.score, passed.outcome)
-        if steps:
-            wait_s = _s(steps[0].at_ms - elapsed_ms)
+    def _haunt(self, ghost: Ghost, starts_at: int) -> None:
+        steps, elapsed_ms = ghost.steps, self.hall.store.now() - starts_at
+        passed = ghost.steps_by(elapsed_ms)
+        self._tell(ghost.player.id, steps[passed - 1].score, steps[passed - 1].outcome)
+        if passed < len(steps):
+            wait_s = _s(steps[passed].at_ms - elapsed_ms)
             loop = asyncio.get_running_loop()
             self._set_timer(loop.call_later(wait_s, self._haunt, ghost, starts_at))
 

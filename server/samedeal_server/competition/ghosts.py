@@ -2,18 +2,12 @@
 
 from bisect import bisect_right
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from samedeal_protocol.games import UNDO, Game, Run
 from samedeal_protocol.messages import Outcome, Player, RunRecord
+from samedeal_server.store.state import Step
 
 _PREFIX = "ghost-"
-
-
-class Step(NamedTuple):
-    at_ms: int
-    score: int
-    outcome: str | None = None
 
 
 def house(

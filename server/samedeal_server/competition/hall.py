@@ -36,7 +36,7 @@ class Hall:
         self.matchmakers = {id: Matchmaker(game, store, self.dealer) for id, game in GAMES.items()}
         # By connection. None while its hello is on its way to the store.
         self.visits: dict[str, Visit | None] = {}
-        self.followers: dict[str, list[Follower]] = {}
+        self.followers: dict[str, dict[Follower, None]] = {}
         self.room_watches: dict[str, set[Watch]] = {}
         self._keep_days = settings.keep_races_days
         self._conns = itertools.count(1)

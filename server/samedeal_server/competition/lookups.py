@@ -1,14 +1,13 @@
 """The requests that only read: leaderboards, profiles, the daily and the list of races."""
 
-from bisect import bisect_right
 from typing import Any
 
 from samedeal_protocol import messages as m
-from samedeal_protocol.games import GAMES, Game, get_game
+from samedeal_protocol.games import GAMES, Game
 from samedeal_server.store.state import Line, RaceState, StreakState
 from samedeal_server.store.store import Store
 
-from . import ghosts, merits, views
+from . import merits, views
 from .days import DAY_MS, date_of
 from .dealer import DAILY_CLOCKS
 from .ratings import Strength
@@ -104,9 +103,8 @@ async def live_races(store: Store, ask: m.ListRaces, asker: m.Player | None) -> 
 def _scores(race: RaceState) -> dict[str, int]:
     scores = {player: run.score for player, run in race.runs.items()}
     if race.ghost:
-        steps = ghosts.timeline(get_game(race.game), race.seed, race.ghost)
-        passed = bisect_right(steps, race.now - race.starts_at, key=lambda step: step.at_ms)
-        scores[race.ghost.player.id] = steps[max(passed - 1, 0)].score
+        passed = race.ghost.steps_by(race.now - race.starts_at)
+        scores[race.ghost.player.id] = race.ghost.steps[passed - 1].score
     return scores
 
 

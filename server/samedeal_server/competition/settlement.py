@@ -98,11 +98,11 @@ def _runs(state: RaceState) -> list[RunRecord]:
                 times_ms=run.times_ms(),
             )
         )
-    if state.ghost and runs[0].outcome == Outcome.CLEARED:
+    if state.ghost_run and runs[0].outcome == Outcome.CLEARED:
         game = get_game(state.game)
-        runs.append(ghosts.beaten_at(game, state.seed, state.ghost, runs[0].time_ms))
-    elif state.ghost:
-        runs.append(state.ghost)
+        runs.append(ghosts.beaten_at(game, state.seed, state.ghost_run, runs[0].time_ms))
+    elif state.ghost_run:
+        runs.append(state.ghost_run)
     return runs
 
 

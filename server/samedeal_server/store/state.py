@@ -1,6 +1,7 @@
 """What goes into the scripts and what comes back. Redis keeps text, so these models convert."""
 
-from typing import Annotated, TypeVar
+from bisect import bisect_right
+from typing import Annotated, NamedTuple, TypeVar
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, Json
 
@@ -14,6 +15,23 @@ Items = Annotated[list[T], BeforeValidator(lambda value: value or [])]
 class State(BaseModel):
     # Seeds and tokens pass through here, and an error's text goes to the log.
     model_config = ConfigDict(hide_input_in_errors=True)
+
+
+class Step(NamedTuple):
+    at_ms: int
+    score: int
+    outcome: str | None = None
+
+
+class Ghost(State):
+    """What may be shown of a ghost during its race: each rise of its score, and then its end."""
+
+    player: Player
+    steps: list[Step]
+
+    def steps_by(self, elapsed_ms: int) -> int:
+        """How many steps it has taken: at least the first, which is its opening score."""
+        return bisect_right(self.steps, max(elapsed_ms, 0), key=lambda step: step.at_ms)
 
 
 class Plan(State):
@@ -33,6 +51,7 @@ class Plan(State):
     date: str | None = None
     day: int | None = None
     ghost: str | None = None
+    ghost_run: str | None = None
 
 
 class Beat(State):
@@ -168,11 +187,13 @@ class RaceState(State):
     open_table: bool = False
     room: str | None = None
     date: str | None = None
-    ghost: Json[RunRecord] | None = None
+    ghost: Json[Ghost] | None = None
     ended_at: int | None = None
     # Whether it spanned a long outage.
     spoiled: bool = False
+    # These two are read only for settling.
     solution: str | None = Field(None, repr=False)
+    ghost_run: Json[RunRecord] | None = Field(None, repr=False)
     result: Json[Result] | None = None
     streak: int = 0
     daily_rank: int | None = None

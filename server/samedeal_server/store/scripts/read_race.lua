@@ -19,5 +19,8 @@ for id, run in pairs(state.runs) do
   end
   if state.ended_at then run.rating = call('HGET', player_key(id), 'rating:' .. state.game) or nil end
 end
-if state.ended_at then state.solution = call('HGET', race_key(args.race), 'solution') or nil end
+if state.ended_at then
+  local secrets = get(race_key(args.race), 'solution', 'ghost_run')
+  state.solution, state.ghost_run = secrets.solution, secrets.ghost_run
+end
 return state

@@ -46,7 +46,7 @@ for _, run in ipairs(args.runs) do
 end
 hint_followers(key, 'race', args.race)
 put(key, {result = args.result, record = args.record})
-call('HDEL', key, 'solution', 'nodes', 'running', 'cutoff_ms', 'cutoff_outcome', 'long', 'public', 'ghost')
+call('HDEL', key, 'solution', 'nodes', 'running', 'cutoff_ms', 'cutoff_outcome', 'long', 'public', 'ghost', 'ghost_run')
 call('EXPIRE', key, args.keep_s)
 call('ZREM', 'sd:due:wall', 'settle:' .. args.race)
 return {settled = true}

@@ -1,7 +1,7 @@
 -- uses: keys serving players
 -- args.plan becomes the race's hash: game, mode, seed, solution, chosen_seed, limit_ms (the clock),
 -- cutoff_ms and cutoff_outcome (the clock again, or a ghost's clear), and where they apply public,
--- open_table, room, date, day and ghost.
+-- open_table, room, date, day, ghost (its scores over time) and ghost_run (its moves).
 
 local FIRST_MOVE_MS, MOST_UNSETTLED = 30000, 8
 

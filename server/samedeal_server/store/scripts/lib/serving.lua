@@ -5,7 +5,8 @@
 local OUTAGE_MS, LONG_OUTAGE_MS = 2000, 10000
 
 local silence = now - (clock[1] or now)
-if silence > OUTAGE_MS then
+-- A silence in which Redis restarted counts however short it was, so that a crash loop adds up.
+if silence > (args.restarted and 0 or OUTAGE_MS) then
   down = down + silence
   if silence > LONG_OUTAGE_MS then long_outages = long_outages + 1 end
   redis.call('HSET', 'sd:clock', 'beat', tostring(now), 'down', tostring(down), 'long', tostring(long_outages))
