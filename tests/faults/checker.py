@@ -13,7 +13,7 @@ from .cluster import NODES
 from .players import SHORT_CLOCK_S
 
 # What asynchronous replication can cost. Every other kind is a fault after a failover too.
-FAILOVER_LOSSES = frozenset({"lost move", "lost race", "changed result"})
+FAILOVER_LOSSES = frozenset({"lost move", "lost race", "lost player", "changed result"})
 
 
 class Finding(NamedTuple):
@@ -30,6 +30,7 @@ def check(ledger, store, logs):
     }
     return [
         *(Finding("client failed", failure) for failure in ledger.failures),
+        *(Finding("lost player", f"{player} was forgotten") for player in ledger.forgotten),
         *_moves(ledger, records),
         *_results(ledger, store, records),
         *_records(store, records),

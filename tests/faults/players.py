@@ -75,6 +75,8 @@ class Guest:
                         await self._turn()
             async with asyncio.timeout(HUNG_AFTER_S):
                 await self._wind_up()
+        except sd.BadToken:
+            self._ledger.forgotten.append(self._client.player.id)
         finally:
             await self._client.close()
             await listening

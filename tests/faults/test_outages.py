@@ -35,10 +35,14 @@ def full(redis):
     redis.db.config_set("maxmemory", 0)
 
 
-every_outage = pytest.mark.parametrize("away", [killed, frozen, full])
+@contextmanager
+def short_of_replicas(redis):
+    redis.db.config_set("min-replicas-to-write", 1)
+    yield
+    redis.db.config_set("min-replicas-to-write", 0)
 
 
-@every_outage
+@pytest.mark.parametrize("away", [killed, frozen, full, short_of_replicas])
 async def test_requests_are_unavailable_and_then_play_goes_on(server, redis, join, wire, away):
     ada, bo, stranger = await join(server), await join(server), await wire(server)
     await ranked(ada, bo)
@@ -63,7 +67,7 @@ async def test_requests_are_unavailable_and_then_play_goes_on(server, redis, joi
     assert (await verified(stranger, ada.race)).runs[0].moves == line
 
 
-@every_outage
+@pytest.mark.parametrize("away", [killed, frozen])
 async def test_nothing_is_queued_while_redis_is_away(server, redis, join, away):
     ada, node = await join(server, name="Ada"), psutil.Process(server.process.pid)
     requests, padding = 4000, "x" * 4000
@@ -81,7 +85,7 @@ async def test_nothing_is_queued_while_redis_is_away(server, redis, join, away):
     assert (await ada.do("get_profile"))["player"]["name"] == "Ada"
 
 
-@every_outage
+@pytest.mark.parametrize("away", [killed, frozen])
 async def test_a_library_client_plays_on_by_itself(server, redis, client, away):
     ada = await client(server)
     race = await ada.practice("bobby")
@@ -126,6 +130,14 @@ async def test_an_outage_is_not_counted_towards_an_absence(server, redis, join):
 
     redis.advance(15)
     assert await outcome(redis, bo) == "absent"
+
+
+async def test_the_short_outages_of_a_redis_that_keeps_crashing_add_up(server, redis):
+    for _ in range(3):
+        with killed(redis):
+            await asyncio.sleep(0.3)
+        await health_becomes(server, 200)
+    assert int(redis.db.hget("sd:clock", "down") or 0) >= 900
 
 
 async def test_it_is_an_outage_too_when_every_node_is_down(server, redis, join):

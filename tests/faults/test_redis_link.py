@@ -128,6 +128,14 @@ async def test_a_move_that_sync_denied_does_not_arrive_later(proxied, redis, joi
     assert stored_moves(redis, ada) == []
 
 
+async def test_a_redis_that_forbids_client_commands_still_serves(redis, start_server, join):
+    redis.db.execute_command("ACL", "SETUSER", "node", "on", ">pw", "~*", "&*", "+@all", "-client")
+    ada = await join(start_server(redis_url=f"redis://node:pw@127.0.0.1:{redis.port}"))
+    await ada.begin("practice", game="bobby")
+    assert redis.db.client_kill_filter(user="node") == 2
+    await ada.move("draw")
+
+
 async def test_a_reply_never_reaches_another_caller(proxied, join):
     node, link = proxied
     players = [await join(node, name=f"Player {number}") for number in range(6)]

@@ -74,8 +74,9 @@ class Link:
         self._stored: list[Stored] = []
         self._work = asyncio.Event()
         self._moved = False
-        # The Redis process, and its id for the last connection that carried work.
-        self._last_client: tuple[str, int] | None = None
+        # The Redis process that last had work from here, and its id for that connection.
+        self._process: str | None = None
+        self._client: int | None = None
 
     async def open(self) -> None:
         try:
@@ -244,7 +245,6 @@ class Link:
         version = _field(info, b"redis_version:")
         if int(version.partition(".")[0]) < 7:
             raise StartupError(f"Redis at {self._endpoint.name} is {version}; 7.0 is the oldest.")
-        await self._end_last_client(_field(info, b"run_id:"))
         *_, opened = await self._round_trip(
             [("SCRIPT", "LOAD", script.source) for script in SCRIPTS.values()]
             + [("EVALSHA", SCRIPTS["open"].sha, 0, to_json({"format": str(FORMAT)}))]
@@ -256,16 +256,21 @@ class Link:
                 f"The store has format {found}, and this server reads format {FORMAT}: "
                 "upgrade Samedeal."
             )
+        await self._take_over(_field(info, b"run_id:"))
         self.up = True
 
-    async def _end_last_client(self, process: str) -> None:
-        """A request that was given up may be on its way still, and must not land after a `sync`."""
-        # Some hosts forbid these. A late move is then still fenced by its `seq` and connection.
+    async def _take_over(self, process: str) -> None:
+        """Settle up for the connection before this one."""
+        if self._process not in (None, process):
+            await self._round_trip([("EVALSHA", SCRIPTS["read_now"].sha, 0, b'{"restarted":true}')])
+            self._client = None
+        self._process = process
+        # A request that was given up may be on its way still, and must not land after a `sync`.
+        # Where these commands are forbidden, a late move is still fenced by its seq and connection.
         with suppress(exceptions.ResponseError):
-            if self._last_client and self._last_client[0] == process:
-                await self._round_trip([("CLIENT", "KILL", "ID", self._last_client[1])])
-            (client,) = await self._round_trip([("CLIENT", "ID")])
-            self._last_client = process, client
+            if self._client is not None:
+                await self._round_trip([("CLIENT", "KILL", "ID", self._client)])
+            (self._client,) = await self._round_trip([("CLIENT", "ID")])
 
     async def _disconnect(self) -> None:
         connection, self._connection = self._connection, None
