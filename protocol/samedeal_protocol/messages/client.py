@@ -16,7 +16,9 @@ class Hello(Message):
 
     type: Literal["hello"] = "hello"
     protocol: int = Field(description="The protocol's version: 1.")
-    name: Name | None = optional("1 to 24 characters. With a token, it renames the player.")
+    name: Name | None = optional(
+        "1 to 24 characters; a guest name by default. With a token, it renames the player."
+    )
     token: str | None = optional("From an earlier `welcome`.", max_length=256)
     bot: bool | None = optional("True for a program. It is fixed when the player is made.")
     invite: str | None = optional("A private server's key, for a new player.", max_length=256)
@@ -190,7 +192,7 @@ class GetLeaderboard(Message):
     game: GameId
     board: Id = Field(description="`rating`, `daily`, `season` or `fastest`.")
     date: Date | None = optional("The day of `daily`, or any day in `season`; today by default.")
-    bots: bool | None = optional("True for the bots' board.")
+    bots: bool | None = optional("True for the bots' board; people's by default, whoever asks.")
     offset: int | None = optional("Entries to skip.", **_OFFSET)
     limit: int | None = optional("Entries to return; 20 by default.", **_LIMIT)
     around: Id | None = optional("A player's id: centre the page on them, whatever `offset` is.")

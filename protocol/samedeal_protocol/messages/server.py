@@ -69,7 +69,10 @@ class RoomState(Message):
 
 
 class Room(RoomState):
-    """Your room, sent whenever it changes. It lasts between races."""
+    """Your room, sent when its players or its deal change. It lasts between races.
+
+    A race that you are in shows as `race_start` and `race_end`, and needn't bring a `room`.
+    """
 
     type: Literal["room"] = "room"
 
