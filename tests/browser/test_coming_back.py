@@ -46,6 +46,16 @@ async def test_moves_made_while_cut_off_are_stored_once(shared_server, open_tab)
         await expect(tab.page.locator("#banner")).to_be_empty()
 
 
+async def test_a_race_is_won_on_a_server_that_keeps_dropping_us(start_server, redis, open_tab):
+    tab = await open_tab(start_server(flaky=True).http)
+    await race_the_house(tab)
+    line = secret_line(redis, tab.race)
+    await tab.play(line)
+    await tab.sees("Deal verified")
+    assert tab.latest("replay")["record"]["runs"][0]["moves"] == line
+    assert sum(frame["type"] == "welcome" for frame in tab.received) > 1
+
+
 async def test_play_goes_on_through_a_restart_of_redis_and_of_the_server(server, redis, open_tab):
     tab = await open_tab(server.http)
     await race_the_house(tab)

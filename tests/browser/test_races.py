@@ -214,6 +214,9 @@ async def test_a_name_full_of_markup_is_text_everywhere(server, redis, open_tab,
     rival = await join(server, name="Rival")
     await rival.do("queue", game="bobby")
     await tab.settled()
+    first, *rest = secret_line(redis, tab.race)
+    await tab.play([first])
+    await rival.do("move", race=tab.race, seq=1, move=first)
 
     async def shows_it_as_text(viewer):
         await expect(viewer.page.locator("#page").get_by_text(MARKUP).first).to_be_visible()
@@ -226,7 +229,7 @@ async def test_a_name_full_of_markup_is_text_everywhere(server, redis, open_tab,
     await watcher.sees("The boards stay hidden")
     await shows_it_as_text(watcher)
     await expect(watcher.page.locator(".card")).to_have_count(0)
-    await tab.play(secret_line(redis, tab.race))
+    await tab.play(rest)
     await watcher.sees("Deal verified")
     await expect(watcher.page.locator(".pane:visible")).to_have_count(2)
     await shows_it_as_text(watcher)

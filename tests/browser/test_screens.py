@@ -44,8 +44,10 @@ async def test_every_screen_is_accessible(viewport, scheme, game, server, redis,
     rival = await join(server, name="Rival")
     await rival.do("queue", game=game)
     await tab.settled()
-    await check("Rated race")
+    # Both move at once: on a slow machine the checks outlast a rated race's wait for a first move.
+    await rival.do("move", race=tab.race, seq=1, move="draw")
     await tab.play(secret_line(redis, tab.race)[:40])
+    await check("Rated race")
     await tab.click("Waste")
     await check("The waste")
     await tab.click("Rules and keys")

@@ -69,11 +69,13 @@ export class Board {
       patch.dataset.pile = pile;
       patch.ariaLabel = pileName(pile);
       patch.append(h("span", "slot"));
+      const key = Object.keys(game.keys).find((name) => game.keys[name] === pile);
       const legend = h(
         "div",
         { class: "legend", "aria-hidden": "true" },
         h("span", "caption", caption),
         playable && print && h("span", "print", print),
+        playable && key && h("span", "key", key),
         pile === STOCK && [this.#stockCount, this.#passes],
       );
       this.piles.set(pile, patch);

@@ -35,7 +35,7 @@ const SUIT_PATHS = {
 };
 
 /** @param {number[]} rows */
-const pairs = (...rows) => rows.flatMap((y) => [36, 64].map((x) => [x, y]));
+const pairs = (...rows) => rows.flatMap((y) => [35, 65].map((x) => [x, y]));
 /** @param {number[]} rows */
 const singles = (...rows) => rows.map((y) => [50, y]);
 
@@ -115,7 +115,8 @@ function fullFace(card) {
   const corners = bothWaysUp(() => [rankAt(rank, 6.5, 8, 1.3), suitAt(suit, 13, 38, 14)]);
   if (rank in COURTS) return [...corners, ...court(card)];
   if (rank === RANKS[0]) return [...corners, suitAt(suit, 50, 70, 48)];
-  return [...corners, ...PIPS[rank].map(([x, y]) => suitAt(suit, x, y, 19, y > 70))];
+  const size = PIPS[rank].length > 8 ? 16.5 : 19;
+  return [...corners, ...PIPS[rank].map(([x, y]) => suitAt(suit, x, y, size, y > 70))];
 }
 
 /** @param {string} card A small card is all index: pips would be a blur. */

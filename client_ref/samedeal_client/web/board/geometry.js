@@ -11,7 +11,7 @@ const LARGEST_CARD = 136;
 const SMALL_BELOW = 54;
 /** How much of a covered card shows, in card widths: enough to read its index. */
 const STEPS = {
-  full: { down: 0.34, right: 0.3, trail: 0.25 },
+  full: { down: 0.34, right: 0.47, trail: 0.25 },
   small: { down: 0.6, right: 0.95, trail: 0.54 },
 };
 

@@ -107,6 +107,7 @@ export function playByKeyboard(board, play, until) {
       board.piles.get((focused ? neighbour(board, focused, event.key) : "w") ?? "")?.focus();
     } else return;
     event.preventDefault();
+    element.classList.add("keyed");
   }
   document.addEventListener("keydown", onKey, { signal: until });
 }

@@ -301,12 +301,14 @@ export async function racePage({ session, args: [id = ""], until }) {
   until.addEventListener("abort", () => playing.abort());
   const { element, board } = table(session, race, playing.signal);
   const page = h("div", "contents", element);
+  const cleared = () => race.progressOf(race.me ?? "").outcome === "cleared";
+  session.changed
+    .until(() => !race.playing || until.aborted)
+    .then(() => cleared() && board.celebrate());
   session.changed
     .until(() => !!race.end || race.gone || until.aborted)
     .then(async () => {
-      const cleared = race.progressOf(race.me ?? "").outcome === "cleared";
-      if (cleared) board.celebrate();
-      const linger = cleared && !prefersStillness() ? LINGER_MS.cleared : LINGER_MS.other;
+      const linger = cleared() && !prefersStillness() ? LINGER_MS.cleared : LINGER_MS.other;
       await new Promise((resolve) => setTimeout(resolve, linger));
       if (until.aborted) return;
       playing.abort();

@@ -23,7 +23,9 @@ export function describeMove(position, move) {
   if (move === "draw") return "draw a card";
   if (move === "redeal") return "turn the waste over for another pass";
   const [source, target] = move.split("-");
-  return `${cardName(topOf(position, source) ?? UNKNOWN)} to ${pileName(target)}`;
+  const under = topOf(position, target);
+  const place = `${pileName(target)}${under ? `, on the ${cardName(under)}` : ""}`;
+  return `${cardName(topOf(position, source) ?? UNKNOWN)} to ${place}`;
 }
 
 /**
