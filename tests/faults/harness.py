@@ -55,10 +55,12 @@ async def run(folder, *, seed, races, faults, players, sentinel=False, kinds=Non
             group.create_task(report())
             for number in range(players):
                 group.create_task(crowd.keep_seat(number))
-            await mischief.run(enough if faults else lambda: True)
-            while not enough():
-                await asyncio.sleep(0.1)
-            crowd.going_home = True
+            try:
+                await mischief.run(enough if faults else lambda: True)
+                while not enough():
+                    await asyncio.sleep(0.1)
+            finally:
+                crowd.going_home = True
         store = await asyncio.to_thread(_when_tidy, cluster.redis)
     finally:
         logging.getLogger().removeHandler(clients_log)

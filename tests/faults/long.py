@@ -2,6 +2,7 @@
 
 import asyncio
 import shutil
+import signal
 import sys
 import tempfile
 from collections import Counter
@@ -47,7 +48,7 @@ def main(
     seed: Annotated[int, typer.Option(help="Decides the faults and the players' choices.")] = 1,
     races: Annotated[int, typer.Option(min=1, help="The fewest races to finish.")] = 1000,
     faults: Annotated[int, typer.Option(min=0, help="The fewest faults to inflict.")] = 100,
-    players: Annotated[int, typer.Option(min=2, max=200, help="Clients at a time.")] = 30,
+    players: Annotated[int, typer.Option(min=2, max=200, help="Clients at a time.")] = 48,
     sentinel: Annotated[bool, typer.Option("--sentinel", help="Fail over with Sentinel.")] = False,
 ):
     """Race through faults on a throwaway cluster, then check that nothing was lost."""
@@ -57,6 +58,8 @@ def main(
             progress = f"{races_done}/{races} races, {faults_done}/{faults} faults"
             print(progress, end="\r", file=sys.stderr)
 
+    # As for Ctrl-C, the cluster is taken down on the way out.
+    signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
     folder = Path(tempfile.mkdtemp(prefix="samedeal-faults-"))
     print(f"Seed {seed}, {players} players. The logs and the store are in {folder}.\n", flush=True)
     sizes = {"races": races, "faults": faults, "players": players}

@@ -190,4 +190,5 @@ _WITH_REMATCH = "ranked", "rematch", "room"
 
 async def _for_a_while(waiting):
     with suppress(TimeoutError, sd.Withdrawn):
-        await asyncio.wait_for(waiting, _WAIT_FOR_OTHERS_S)
+        async with asyncio.timeout(_WAIT_FOR_OTHERS_S):
+            await waiting

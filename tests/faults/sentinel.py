@@ -13,6 +13,8 @@ from tests.rig.waiting import until
 SERVICE = "samedeal"
 # A Sentinel that is starved of CPU for 2 s does nothing for the next 30.
 _PATIENCE_S = 100
+# Sentinels ping once a second. Any nearer to that, and they depose primaries that are well.
+_DOWN_AFTER_MS = 2500
 _QUICK_SYNC = "--repl-diskless-sync-delay", "0"
 
 
@@ -25,7 +27,7 @@ class Sentinel:
         config.write_text(
             f'bind 127.0.0.1\nport {self.port}\ndir "{folder}"\nlogfile sentinel.log\n'
             f"sentinel monitor {SERVICE} 127.0.0.1 {primary_port} 2\n"
-            f"sentinel down-after-milliseconds {SERVICE} 1000\n"
+            f"sentinel down-after-milliseconds {SERVICE} {_DOWN_AFTER_MS}\n"
             f"sentinel failover-timeout {SERVICE} 2000\n"
         )
         self.process = subprocess.Popen([find_redis(), config, "--sentinel"])

@@ -196,10 +196,13 @@ async def test_a_daily_gets_the_time_back(server, redis, join):
     redis.advance(100)
     # Longer than the whole clock.
     redis.outage(1000)
-    given_back_ms = int(redis.db.hget("sd:clock", "down"))
+    down_at_start = int(redis.db.hget(f"sd:race:{ada.race}", "down"))
 
-    board = await ada.expect("board", seq=10)
-    assert board["ends_at"] - start["ends_at"] == pytest.approx(given_back_ms, abs=30_000)
+    def given_back():
+        outage_ms = int(redis.db.hget("sd:clock", "down")) - down_at_start
+        return ada.board["ends_at"] == start["ends_at"] + outage_ms and ada.board
+
+    board = await eventually(given_back, "a board with the later end")
     ada = await join(server, token=ada.token)
     assert (await ada.dealt())["ends_at"] >= board["ends_at"] >= start["ends_at"] + 1_000_000
     await ada.play(line[10:])
