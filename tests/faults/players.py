@@ -139,7 +139,9 @@ class Guest:
                 rooms += [room.code] * (room.seats - 1)
         except (sd.NotFound, sd.RoomFull):
             return
-        await _for_a_while(client.next_race(wait=False))
+        # Withdrawn: the seat in the room was lost with the connection, or in a failover.
+        with suppress(sd.Withdrawn):
+            await _for_a_while(client.next_race(wait=False))
 
     async def _daily(self, game):
         if game in self._dailies:
@@ -150,10 +152,14 @@ class Guest:
         await self._client.race_house(game, "easy", wait=False)
 
     async def _watch(self, game):
-        for listed in (await self._client.list_races(game, limit=1)).races:
+        client = self._client
+        for listed in (await client.list_races(game, limit=1)).races:
             with suppress(sd.NotFound):
-                await (await self._client.watch(listed.race)).result()
-                self._ledger.counts["watched"] += 1
+                watched = await client.watch(listed.race)
+                # A wait that was given up can still bring a race, even the one being watched.
+                while not (watched.end or client.race):
+                    await _for_a_while(watched.result())
+                self._ledger.counts["watched"] += bool(watched.end)
 
     async def _play(self, race):
         self._last_race, rng = race, self._rng
@@ -189,6 +195,6 @@ _WITH_REMATCH = "ranked", "rematch", "room"
 
 
 async def _for_a_while(waiting):
-    with suppress(TimeoutError, sd.Withdrawn):
+    with suppress(TimeoutError):
         async with asyncio.timeout(_WAIT_FOR_OTHERS_S):
             await waiting

@@ -99,6 +99,21 @@ async def test_a_lost_race_or_player_is_said_to_be_gone(store, node, join, wire,
     assert again.header.commitment != race.header.commitment
 
 
+async def test_a_lost_ticket_room_or_daily_can_be_had_again(store, node, join):
+    queued, host, solo = [await join(node) for _ in range(3)]
+    with store.replica_behind():
+        await queued.do("queue", game="bobby")
+        await host.do("create_room", game="bobby")
+        await solo.begin("daily", game="bobby")
+    await failed_over(store, node)
+
+    assert (await queued.closed(), await solo.closed()) == (1012, 1012)
+    await host.expect("left_room")
+    await host.do("create_room", game="bobby")
+    again = await (await join(node, token=solo.token)).begin("daily", game="bobby")
+    assert again["race"] != solo.race
+
+
 async def test_a_lost_result_is_settled_again_and_counts_once(store, node, join):
     ada, bo = await join(node), await join(node)
     await ranked(ada, bo)
