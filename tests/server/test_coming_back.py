@@ -126,3 +126,50 @@ async def test_after_kill_9_both_players_resume_with_every_acknowledged_move(tmp
             # It died, and so left its Redis for a next start that won't come.
             os.kill(int((tmp_path / "data" / "redis.lock").read_text().split()[0]), signal.SIGKILL)
     server.assert_no_failure_logged()
+
+
+async def test_sync_does_not_replay_a_run_that_the_node_has(server, redis, join):
+    """A long run takes tens of milliseconds to replay, and `sync` may come 30 times a second."""
+    ada, bo = await join(server), await join(server)
+    await in_room(ada, bo)
+    await ada.play(["draw"] * 3)
+    board = ada.board
+
+    def logs_read():
+        return redis.db.info("commandstats")["cmdstat_get"]["calls"]
+
+    before = logs_read()
+    assert await ada.do("sync", race=ada.race) | {"ref": 0} == board | {"ref": 0}
+    assert logs_read() == before
+    await ada.stop()
+    assert await ada.do("sync", race=ada.race) | {"ref": 0} == board | {"ref": 0}
+
+
+async def test_a_replaced_connection_cannot_sync(start_server, join):
+    """Only the newest connection's board makes a race rated, so no other may have one."""
+    first, second = start_server(), start_server()
+    ada, bo = await join(first), await join(second)
+    await ranked(ada, bo)
+    first.signal(signal.SIGSTOP)
+    await ada.send("sync", race=ada.race)
+    await join(second, token=ada.token)
+    first.signal(signal.SIGCONT)
+    assert await ada.closed() == 4001
+    assert types(ada).count("board") == 1
+
+
+async def test_asking_for_a_wrong_race_during_an_outage_leaves_nothing_behind(server, redis, join):
+    ada = await join(server)
+    redis.kill()
+    await ada.refused("unavailable", "sync", race="no-such-race")
+    redis.start()
+
+    async def served():
+        return (await ada.ask("practice", game="bobby"))["type"] == "race_start"
+
+    await eventually(served)
+    # By its second beat, the node has had everyone read again what they follow.
+    for _ in range(2):
+        redis.advance(1)
+    await ada.stop()
+    await ada.result()

@@ -60,8 +60,8 @@ class Seat(Follower):
             # Only a failover loses a race. Coming back tells the client what is left.
             self.line.close(m.CloseCode.RESTARTING, "the store has lost this race")
 
-    async def read(self, whole: bool = False) -> RaceState:
-        known = None if whole or self.run is None else self.run.seq
+    async def read(self) -> RaceState:
+        known = None if self.run is None else self.run.seq
         return await self.hall.store.own_race(self.caller, self.race, known)
 
     def announce(self, state: RaceState, ref: Ref | None = None) -> None:
@@ -131,7 +131,7 @@ class Seat(Follower):
             self.show(state)
 
     async def sync(self, ref: Ref | None) -> None:
-        state = await self.read(whole=True)
+        state = await self.read()
         if state.result:
             if self.told:
                 self._report(state)
@@ -139,15 +139,20 @@ class Seat(Follower):
             self.line.send(views.race_end(state, ref))
             return
         own = state.runs[self.caller.player]
-        if own.log is None:
+        if own.outcome is None and own.conn != self.caller.conn:
+            # Its board wouldn't count as dealt, so the player could look and stay away unrated.
+            raise Refused("replaced")
+        if state.now < state.starts_at:
             self.show(state)
             raise Refused("not_started")
+        # The log comes only if the cached run doesn't match it.
+        cached = self.run if own.log is None else None
         if self.told is not None:
             # The answer is the board, so `show` needn't send one.
             self.seq, self._ends_at = own.seq, state.ends_at
         self.show(state)
         self._ends_at = state.ends_at
-        run = self.run or Run(get_game(state.game), state.seed, own.moves())
+        run = cached or self.run or Run(get_game(state.game), state.seed, own.moves())
         self.line.send(self._board(run, ref))
 
     async def stop(self, ref: Ref | None) -> None:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from samedeal_protocol import messages as m
 from samedeal_protocol.messages.fields import Ref
-from samedeal_server.store.link import Refused
+from samedeal_server.store.link import Refused, Unavailable
 from samedeal_server.store.state import Greeted, PlayerState, RoomState
 from samedeal_server.store.store import Caller
 
@@ -159,6 +159,11 @@ class Visit:
                 raise
             seat.leave()
             raise Refused("not_your_race") from None
+        except Unavailable:
+            # It may be no race of theirs. If it is, the recovery seats them again.
+            if seat.told is None and seat.resumed:
+                seat.leave()
+            raise
 
     # Requests that start a race at once
 
