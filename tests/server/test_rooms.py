@@ -125,3 +125,16 @@ async def test_after_a_race_starting_something_else_leaves_the_room(shared_serve
     cy = await join(shared_server)
     await cy.do("join_room", code=code)
     assert (await bo.dealt())["players"] == [bo.player, cy.player]
+
+
+async def test_a_room_that_newcomers_filled_during_a_race_starts_when_that_ends(
+    shared_server, join
+):
+    ada, bo, cy, di = [await join(shared_server) for _ in range(4)]
+    code = await in_room(ada, bo)
+    for leaver, newcomer in (ada, cy), (bo, di):
+        await leaver.do("leave_room")
+        await newcomer.do("join_room", code=code)
+    for player in ada, bo:
+        await player.stop()
+    assert (await cy.dealt())["players"] == [cy.player, di.player]

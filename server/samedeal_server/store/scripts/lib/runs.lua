@@ -9,6 +9,17 @@
 -- The node that ends a race settles it at once; the sweep does it if that node dies first.
 local SETTLE_GRACE_MS = 1500
 
+-- Newcomers who took every seat during a race have nobody's rematch to wait for.
+local function start_if_full_of_newcomers(code)
+  local room = get(room_key(code), 'members', 'seats')
+  local members = words(room.members)
+  if #members < tonumber(room.seats) then return end
+  for _, id in ipairs(members) do
+    if call('HEXISTS', player_key(id), 'waiting') == 0 then return end
+  end
+  call('HSET', room_key(code), 'starting', '1')
+end
+
 local function end_race(race)
   local key = race_key(race)
   local plan = get(key, 'game', 'mode', 'date', 'room', 'long')
@@ -20,6 +31,7 @@ local function end_race(race)
   if plan.mode == 'daily' then call('HINCRBY', daily_key(plan.game, plan.date), 'running', -1) end
   if plan.room and call('HGET', room_key(plan.room), 'live') == race then
     call('HDEL', room_key(plan.room), 'live', 'seed')
+    start_if_full_of_newcomers(plan.room)
     hint_room(plan.room)
   end
 end
