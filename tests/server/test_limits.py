@@ -72,3 +72,13 @@ async def test_an_invite_key_keeps_a_server_to_its_members(start_server, join, w
     member = await join(server, invite="öpen sesame")
     await (await join(server, token=member.token)).do("list_races")
     assert "sesame" not in server.log()
+
+
+async def test_watching_a_room_is_paced_like_watching_its_race(start_server, join):
+    ada = await join(start_server(no_rate_limits=False))
+    code = (await ada.do("create_room", game="bobby"))["code"]
+    began = (await ada.do("ping"))["now"]
+    for _ in range(18):
+        await ada.do("watch_room", code=code)
+    # They count as 90 requests, and the 30 beyond the burst need a second.
+    assert (await ada.do("ping"))["now"] - began >= 900

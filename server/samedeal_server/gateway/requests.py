@@ -42,7 +42,8 @@ _OWN: dict[str, Callable[[Visit, Any], Awaitable[None]]] = {
     "race_ghost": Visit.race_ghost,
 }
 COSTLY = frozenset(
-    ("practice", "past_daily", "race_house", "race_ghost", "get_replay", "list_races", "watch")
+    {"practice", "past_daily", "race_house", "race_ghost", "get_replay", "list_races"}
+    | {"watch", "watch_room"}
 )
 
 
