@@ -26,6 +26,9 @@ from .watching import Watch, Watcher
 
 log = structlog.get_logger()
 
+# An open table's watchers read whole logs, so its moves are shown in batches.
+_TABLE_S = 0.1
+
 
 class Hall:
     def __init__(self, settings: Settings, store: Store) -> None:
@@ -38,6 +41,7 @@ class Hall:
         self.visits: dict[str, Visit | None] = {}
         self.followers: dict[str, dict[Follower, None]] = {}
         self.room_watches: dict[str, set[Watch]] = {}
+        self._tables: set[str] = set()
         self._keep_days = settings.keep_races_days
         self._conns = itertools.count(1)
         self._errands: dict[str, asyncio.Task[None]] = {}
@@ -101,13 +105,21 @@ class Hall:
                 self.rise(race, player, score)
             case ["conn", conn] if visit := self.visits.get(conn):
                 visit.poke()
-            case ["race" | "table" as what, race]:
+            case ["race", race]:
                 for follower in list(self.followers.get(race, ())):
-                    if what == "race" or isinstance(follower, Watcher):
-                        follower.poke()
+                    follower.poke()
+            case ["table", race] if race not in self._tables:
+                self._tables.add(race)
+                asyncio.get_running_loop().call_later(_TABLE_S, self._show_table, race)
             case ["room", code]:
                 for watch in list(self.room_watches.get(code, ())):
                     watch.poke()
+
+    def _show_table(self, race: str) -> None:
+        self._tables.discard(race)
+        for follower in list(self.followers.get(race, ())):
+            if isinstance(follower, Watcher):
+                follower.poke()
 
     def rise(self, race: str, player: str, score: int) -> None:
         for follower in self.followers.get(race, ()):

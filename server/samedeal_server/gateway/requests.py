@@ -43,7 +43,7 @@ _OWN: dict[str, Callable[[Visit, Any], Awaitable[None]]] = {
 }
 COSTLY = frozenset(
     {"practice", "past_daily", "race_house", "race_ghost", "get_replay", "list_races"}
-    | {"watch", "watch_room"}
+    | {"watch", "watch_room", "get_hint"}
 )
 
 
