@@ -46,7 +46,9 @@ async def test_progress_and_the_result_still_reach_everyone(nodes, redis, join, 
         await ada.play(moves)
         for other in bo, watcher:
             await other.expect("progress", player=ada.id, score=ada.board["score"])
-        await eventually(lambda: len(redis.db.pubsub_channels()) == 2)
+        await eventually(lambda: len(redis.db.pubsub_channels()) == 2, "both subscriptions")
+        for player in ada, bo:
+            await player.do("get_profile")
 
     assert await ada.result() == await bo.result() == await watcher.result(ada.race)
     assert (await verified(bo, bo.race)).runs[0].moves == line
