@@ -15,7 +15,6 @@ BOARDS = {"rating": "Rating", "daily": "Daily", "season": "Season", "fastest": "
 _JOINERS = "\u200c\u200d"
 _UNSAFE = ("Cc", "Cf", "Cs", "Zl", "Zp")
 _OUTCOMES = {"timeout": "out of time", "move_limit": "out of moves"}
-_GHOSTS = {"house": "house", "run": "ghost"}
 
 
 def plain(text: str) -> str:
@@ -31,8 +30,10 @@ def plain(text: str) -> str:
 def player_name(player: Player) -> Text:
     """The name, and a label for whoever isn't a person playing live."""
     name = Text(plain(player.name))
+    if player.ghost == "house":
+        return name  # Its name says what it is.
     if player.ghost:
-        name.append(f" ({_GHOSTS.get(player.ghost, 'ghost')})", "dim")
+        name.append(" (ghost)", "dim")
     elif player.bot:
         name.append(" (bot)", "dim")
     return name

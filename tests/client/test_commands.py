@@ -82,7 +82,11 @@ def test_bots_race_twice_in_a_room(shared_server, start):
 
 @pytest.mark.parametrize(
     ("flags", "said"),
-    [(["--daily"], "streak 1"), (["--house", "easy"], "(house)"), (["--practice"], "practice")],
+    [
+        (["--daily"], "streak 1"),
+        (["--house", "easy"], "House (easy)"),
+        (["--practice"], "practice"),
+    ],
 )
 def test_a_bot_plays_its_authors_function(shared_server, start, tmp_path, flags, said):
     (tmp_path / "mine.py").write_text("def pick(view):\n    return None\n")

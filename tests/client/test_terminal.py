@@ -198,7 +198,7 @@ async def test_an_empty_queue_offers_the_house(server, relay, player, monkeypatc
         await screen.sees("Looking for an opponent", "House: easy")
         await screen.press("e")
         first = await screen.table()
-        await screen.sees("(house)", "2 more passes")
+        await screen.sees("House (", "2 more passes")
         await screen.press("u")
         await screen.sees("Undo and hints are for practice.")
         await screen.press("q", "y")

@@ -61,14 +61,13 @@ class ResultPage(Page):
 
     def body(self) -> RenderableType:
         result, own_id = self._result, self.client.player.id
-        lines = [Text(verdict(result, own_id), f"bold {ACCENT}"), Text()]
-        notes = [Text()]
+        # The table comes last, since a full room's runs off the page.
+        notes = [Text(verdict(result, own_id), f"bold {ACCENT}")]
         if daily := result.daily:
             rank = f"Rank {daily.rank} of {daily.total} so far. " if daily.rank else ""
             days = "1 day" if daily.streak == 1 else f"{daily.streak} days"
             notes.append(Text(f"{rank}Streak: {days}.", "bold"))
-        notes.append(self._proof)
-        return Group(*lines, standings_table(result.standings, own_id), *notes)
+        return Group(*notes, self._proof, Text(), standings_table(result.standings, own_id))
 
     def choices(self) -> list[Choice]:
         app, race, seed = self.samedeal, self._race, self._result.seed
