@@ -1,5 +1,10 @@
 """Reloads, lost connections, second tabs and other devices."""
 
+import asyncio
+import sys
+from pathlib import Path
+
+import pytest
 from playwright.async_api import expect
 
 from tests.browser.delay import DelayProxy
@@ -71,6 +76,42 @@ async def test_play_goes_on_through_a_restart_of_redis_and_of_the_server(server,
     await tab.stop()
     await tab.sees("Deal verified")
     assert ["draw"] * 5 in [run["moves"] for run in tab.latest("replay")["record"]["runs"]]
+
+
+@pytest.mark.parametrize("deed", ["move", "stop", "reload"])
+async def test_a_race_that_the_store_has_lost_is_said_to_be_gone(deed, server, redis, open_tab):
+    tab = await open_tab(server.http)
+    await tab.click("Practise")
+    await tab.settled()
+    # As on a replica that had heard of the player, but not yet of the race.
+    player = tab.latest("welcome")["player"]["id"]
+    redis.db.hdel(f"sd:player:{player}", "race", "latest", "unsettled")
+    redis.db.delete(*redis.db.keys(f"*{tab.race}*"))
+    await {"move": lambda: tab.play(["draw"]), "stop": tab.stop, "reload": tab.page.reload}[deed]()
+    await tab.sees("This race is gone")
+    await expect(tab.page.locator("#toasts")).to_be_empty()
+    await tab.click("Home", "Practise")
+    await tab.settled()
+
+
+async def test_a_banned_player_is_told_and_comes_back_when_it_is_lifted(server, redis, open_tab):
+    async def admin(command):
+        program = Path(sys.executable).with_name("samedeal-admin")
+        words = command, "--redis-url", redis.url, tab.latest("welcome")["player"]["id"]
+        assert await (await asyncio.create_subprocess_exec(program, *words)).wait() == 0
+
+    tab = await open_tab(server.http)
+    await race_the_house(tab)
+    await admin("ban")
+    await tab.sees("This player is banned")
+    await tab.go("/player")
+    await tab.page.reload()
+    await tab.sees("You can't play here")
+    await tab.click("Settings", "Close")
+    await admin("unban")
+    await tab.click("Try again")
+    await tab.sees("Provisional rating")
+    await expect(tab.page.locator("#banner")).not_to_contain_text("banned")
 
 
 async def test_a_second_tab_takes_over_and_the_first_can_take_back(shared_server, open_tab):

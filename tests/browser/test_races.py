@@ -79,7 +79,7 @@ async def test_a_newcomer_alone_is_playing_the_house_in_two_clicks(server, open_
     await tab.sees("Nobody has come yet")
     await tab.click("Medium")
     await tab.settled()
-    await expect(tab.page.locator(".racers .tag").last).to_have_text("house")
+    await expect(tab.page.locator(".racers .player").last).to_contain_text("House (")
     await tab.stop()
     await tab.sees("You came 2nd")
     await tab.sees("Deal verified")

@@ -96,6 +96,63 @@ async def test_play_fits_the_window_from_deal_to_clear(game, server, redis, open
             assert await tab.page.evaluate(_OUTSIDE) == []
 
 
+async def test_a_full_room_on_a_phone(server, redis, open_tab, join):
+    tab = await open_tab(server.http, viewport=PHONE, has_touch=True)
+    await tab.click("Invite a friend")
+    await tab.page.get_by_text("Room options").click()
+    await tab.page.get_by_label("Seats").select_option("16")
+    await tab.click("Create the room")
+    code = (await tab.link("Send this link")).split("/")[-1]
+    guests = [await join(server, name="Wש"[number % 2] * 24) for number in range(15)]
+    for guest in guests[1:]:
+        await guest.do("join_room", code=code)
+    await tab.sees("1 seat free")
+    await expect(tab.control("Start the race")).to_be_in_viewport(ratio=1)
+    await guests[0].do("join_room", code=code)
+    await tab.settled()
+    await tab.sees("1st of 16")
+    for guest in guests[:2]:
+        for seq, move in enumerate(secret_line(redis, tab.race)[:20], start=1):
+            await guest.do("move", race=tab.race, seq=seq, move=move)
+    await tab.sees("3rd of 16")
+    assert await tab.overflow() == (0, 0)
+
+    # What lies over the cards gives way to a touch, and the spread waste to the run's end.
+    spread, key = tab.page.locator(".waste-spread"), tab.page.locator(".race .key").first
+    await tab.page.keyboard.press("d")
+    await expect(key).to_be_visible()
+    await tab.pile("stock").tap()
+    await expect(key).to_be_hidden()
+    await tab.click("Waste")
+    await spread.tap()
+    await expect(spread).to_be_hidden()
+    await tab.click("Waste")
+    await tab.stop()
+    await expect(spread).to_be_hidden()
+
+    for guest in guests:
+        await guest.do("stop", race=tab.race)
+    await tab.sees("You came 3rd of 16")
+    await tab.sees("Deal verified")
+    best = tab.latest("race_end")["standings"][0]["score"]
+    assert best < int(await tab.page.locator(".chart .scores span").first.inner_text()) <= best + 4
+    await tab.click("Replay")
+    await expect(tab.page.locator(".pane .tag")).to_have_text("you")
+
+
+async def test_a_projector_shows_every_board_of_a_full_open_table(server, open_tab, join):
+    host, *guests = [await join(server, name=f"Player {number}") for number in range(16)]
+    room = await host.do("create_room", game="blondes_and_brunettes", seats=16, open_table=True)
+    address = f"{server.http}/#/watch/room/{room['code']}"
+    tab = await open_tab(address, viewport={"width": 1920, "height": 1080})
+    await tab.sees("15 seats free")
+    for guest in guests:
+        await guest.do("join_room", code=room["code"])
+    await expect(tab.page.locator(".pane:visible")).to_have_count(16)
+    await expect(tab.page.locator(".pane").last).to_be_in_viewport(ratio=0.99)
+    await expect(tab.page.get_by_role("timer")).to_be_in_viewport()
+
+
 async def test_the_deck_and_the_theme_are_kept(shared_server, open_tab):
     tab = await open_tab(f"{shared_server.http}/#/rules")
 

@@ -49,6 +49,18 @@ let shown = "";
 const unknownPage = () =>
   message("There is no such page", "", link("#/", "Home", "button primary"));
 
+/** @param {unknown} error Why a page can't be shown. */
+function failure(error) {
+  const { connection } = session;
+  const home = link("#/", "Home", "button");
+  if (connection.status === "banned") {
+    const again = button("Try again", () => connection.reconnect(), "primary");
+    return message("You can't play here", "Whoever runs the server can lift the ban.", again, home);
+  }
+  const again = button("Try again", showPage, "primary");
+  return message("That didn't work", messageOf(error), again, home);
+}
+
 async function showPage() {
   const first = !visit;
   visit?.abort();
@@ -66,8 +78,7 @@ async function showPage() {
     if (connection.status !== "open") {
       connection.changed.on(() => connection.status === "open" && showPage(), until);
     }
-    const again = button("Try again", showPage, "primary");
-    content = message("That didn't work", messageOf(error), again, link("#/", "Home", "button"));
+    content = failure(error);
   }
   if (until.aborted) return;
   // Within one page, such as a leaderboard's tabs, the keyboard keeps its place.

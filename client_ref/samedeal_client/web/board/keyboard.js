@@ -88,7 +88,10 @@ export function playByKeyboard(board, play, until) {
     else play({ kind: "tap", pile });
   }
 
-  element.addEventListener("pointerdown", putBack);
+  element.addEventListener("pointerdown", () => {
+    putBack();
+    element.classList.remove("keyed");
+  });
   element.addEventListener("click", (event) => {
     const pile = pileOf(event);
     const byPointer = event.detail > 0 || (event instanceof PointerEvent && event.pointerType);

@@ -58,6 +58,8 @@ export class Run {
   resolved = new Emitter();
   /** @type {Emitter<string>} */
   notices = new Emitter();
+  /** The server no longer has the race. */
+  vanished = new Emitter();
   over = false;
 
   #link;
@@ -187,7 +189,8 @@ export class Run {
       .catch((error) => {
         if (attempt !== this.#attempt) return;
         if (!isPassing(error) && codeOf(error) !== "bad_seq") {
-          if (codeOf(error) !== "run_over") this.notices.emit(error.message);
+          if (!["run_over", "not_found"].includes(codeOf(error) ?? ""))
+            this.notices.emit(error.message);
           this.forget();
         }
         this.#recover();
@@ -208,8 +211,10 @@ export class Run {
         this.#advance();
         return;
       } catch (error) {
-        if (codeOf(error) === "not_found") this.end();
-        else await pause();
+        if (codeOf(error) === "not_found") {
+          this.end();
+          this.vanished.emit();
+        } else await pause();
       }
     }
   }

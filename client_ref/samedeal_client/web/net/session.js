@@ -148,7 +148,10 @@ export class Session {
     if (!race) return;
     const hadRun = race.run;
     race.receive(frame);
-    if (!hadRun) race.run?.notices.on((text) => this.connection.notices.emit(text));
+    if (!hadRun) {
+      race.run?.notices.on((text) => this.connection.notices.emit(text));
+      race.run?.vanished.on(() => this.lose(race));
+    }
     if (frame.type === "board" && race.id === this.#resuming) {
       this.#resuming = null;
       this.resumed.emit(race);
@@ -158,7 +161,7 @@ export class Session {
   /** @param {Welcome} welcome */
   #welcome({ player, race: unfinished, room, awaiting }) {
     if (this.player && this.player.id !== player.id) {
-      for (const race of this.races.values()) this.#lose(race);
+      for (const race of this.races.values()) this.lose(race);
     }
     this.player = player;
     this.#resuming = unfinished;
@@ -181,13 +184,13 @@ export class Session {
     try {
       await this.request({ type: "sync", race: race.id });
     } catch (error) {
-      if (codeOf(error) === "not_found") this.#lose(race);
+      if (codeOf(error) === "not_found") this.lose(race);
       else if (!isPassing(error)) throw error;
     }
   }
 
-  /** @param {Race} race */
-  #lose(race) {
+  /** @param {Race} race One that the server no longer has. */
+  lose(race) {
     race.gone = true;
     race.run?.end();
     this.changed.emit();

@@ -45,7 +45,8 @@ async function stop(session, race) {
   await run?.changed.until(() => run.settled);
   if (!race.playing) return;
   await session.request({ type: "stop", race: race.id }).catch((error) => {
-    if (codeOf(error) !== "run_over") throw error;
+    if (codeOf(error) === "not_found") session.lose(race);
+    else if (codeOf(error) !== "run_over") throw error;
   });
 }
 
@@ -101,12 +102,17 @@ function wasteSpread(session, race, until) {
       ],
     ),
   );
-  const toggle = button([icon("cards"), "Waste"], () => {
-    sheet.hidden = !sheet.hidden;
-    toggle.ariaExpanded = String(!sheet.hidden);
+  /** @param {boolean} open */
+  function spread(open) {
+    sheet.hidden = !open;
+    toggle.ariaExpanded = String(open);
     session.changed.emit();
-  });
+  }
+  const toggle = button([icon("cards"), "Waste"], () => spread(!!sheet.hidden));
   toggle.ariaExpanded = "false";
+  // On a phone it lies over the table, and its button is disabled once the run has ended.
+  sheet.addEventListener("click", () => spread(false));
+  session.changed.on(() => race.playing || sheet.hidden || spread(false), until);
   return { sheet, toggle };
 }
 
@@ -128,11 +134,15 @@ function curtain(session, race, until) {
     until,
     () => {
       const { outcome } = race.progressOf(race.me ?? "");
-      return { started: !!race.run, ended: outcome && !race.end ? outcome : null };
+      const banned = session.connection.status === "banned";
+      const ended = outcome ?? (banned ? "stopped" : null);
+      return { started: !!race.run, ended: race.end ? null : ended, banned };
     },
-    ({ started, ended }) => {
+    ({ started, ended, banned }) => {
       if (ended) {
-        const text = "The result comes when every run has ended. You needn't wait here.";
+        const text = banned
+          ? "Your run ended with the ban."
+          : "The result comes when every run has ended. You needn't wait here.";
         const words = [h("h2", "", outcomeName(ended)), h("p", "", text)];
         return h(
           "div",

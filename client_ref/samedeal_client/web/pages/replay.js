@@ -144,7 +144,9 @@ function theatre(record, me, until) {
   const players = runs.map(({ player }) => player);
   const seated = players.some(({ id }) => id === me) ? me : null;
   const stage = h("div", "contents");
-  const pair = [0, 1].slice(0, runs.length);
+  // The winner, beside our own run or else the runner-up's.
+  const own = players.findIndex(({ id }) => id === me);
+  const pair = [0, Math.max(own, 1)].slice(0, runs.length);
   let view = "runs";
   let showing = new AbortController();
   until.addEventListener("abort", () => showing.abort());

@@ -20,7 +20,8 @@ function headline(own, all) {
   if (all.length === 1) {
     return own.outcome === "cleared" ? "Cleared!" : `${plural(own.score, "card")} home`;
   }
-  if (own.place > 1) return `You came ${ordinal(own.place)}`;
+  const field = all.length > 2 ? ` of ${all.length}` : "";
+  if (own.place > 1) return `You came ${ordinal(own.place)}${field}`;
   return all.filter(({ place }) => place === 1).length > 1 ? "A dead heat" : "You won!";
 }
 

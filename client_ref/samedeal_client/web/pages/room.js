@@ -3,6 +3,7 @@
 /** @import { Room, WatchingRoom } from "#protocol" */
 /** @import { Game } from "../games/position.js" */
 /** @import { Session } from "../net/session.js" */
+/** @import { Content } from "../ui/dom.js" */
 /** @import { Visit } from "../ui/routes.js" */
 
 import { gameById } from "../games/registry.js";
@@ -90,28 +91,31 @@ export function openNewRoom(session, game) {
   ]);
 }
 
+/** @param {Room | WatchingRoom} room */
+export function roomTerms({ game, time_limit_s, chosen_seed, open_table }) {
+  const terms = [gameById(game).name, time_limit_s && clock(time_limit_s * 1000), "unrated"];
+  return [
+    h("p", "muted", terms.filter(Boolean).join(" · ")),
+    chosen_seed && warning(CHOSEN_SEED),
+    open_table && warning(OPEN_TABLE),
+  ];
+}
+
 /**
- * A room's terms and its seats.
+ * They can fill a phone's screen, so they go below a page's controls.
  * @param {Room | WatchingRoom} room
  * @param {string} [me]
  */
-export function roomFacts(room, me) {
-  const { players, seats, time_limit_s } = room;
+export function roomSeats({ players, seats }, me) {
   const free = seats - players.length;
-  const terms = [gameById(room.game).name, time_limit_s && clock(time_limit_s * 1000), "unrated"];
-  return [
-    h("p", "muted", terms.filter(Boolean).join(" · ")),
-    room.chosen_seed && warning(CHOSEN_SEED),
-    room.open_table && warning(OPEN_TABLE),
-    h(
-      "ul",
-      { class: "seats", "aria-label": "Seats" },
-      players.map((player, index) =>
-        h("li", "", playerName(player, { me }), !index && h("span", "muted", "Host")),
-      ),
-      free > 0 && h("li", "free", `${plural(free, "seat")} free`),
+  return h(
+    "ul",
+    { class: "seats", "aria-label": "Seats" },
+    players.map((player, index) =>
+      h("li", "", playerName(player, { me }), !index && h("span", "muted", "Host")),
     ),
-  ];
+    free > 0 && h("li", "free", `${plural(free, "seat")} free`),
+  );
 }
 
 /**
@@ -134,7 +138,7 @@ function lobby(session, room) {
       : "The next race starts when the host starts it.";
   return [
     h("h1", "", "Room ", h("span", "code", code)),
-    roomFacts(room, me),
+    roomTerms(room),
     copyable("Send this link to a friend", fullLink(path("room", code))),
     h("p", { class: "muted", role: "status" }, next),
     actions(
@@ -143,6 +147,7 @@ function lobby(session, room) {
       button("Leave the room", leave),
       h("a", { href: path("watch", "room", code), target: "_blank" }, "Watchers' screen"),
     ),
+    roomSeats(room, me),
   ];
 }
 
@@ -158,20 +163,18 @@ function invitation(session, code, until) {
     await rename(session, value("name"));
     await session.start({ type: "join_room", code });
   }
+  /** @param {(room: WatchingRoom | null) => Content} draw */
+  const part = (draw) => live(session.changed, until, () => session.watchedRoom, draw);
   return [
     h("h1", "", "You're invited to a race"),
-    live(
-      session.changed,
-      until,
-      () => session.watchedRoom,
-      (room) => (room ? roomFacts(room) : warning("This room has closed.")),
-    ),
+    part((room) => (room ? roomTerms(room) : warning("This room has closed."))),
     form(
       "stack",
       join,
       nameField(session),
       h("button", { type: "submit", class: "button primary big" }, "Join the race"),
     ),
+    part((room) => room && roomSeats(room)),
     actions(link(path("watch", "room", code), "Just watch"), link(path("rules"), "How to play")),
   ];
 }

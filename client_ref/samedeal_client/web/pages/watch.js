@@ -14,7 +14,7 @@ import { colourOf, raceClock, racers } from "../ui/racers.js";
 import { fullLink, path } from "../ui/routes.js";
 import { analysis, standings } from "../ui/summary.js";
 import { modeName, outcomeName, plural } from "../ui/words.js";
-import { codeForm, roomFacts } from "./room.js";
+import { codeForm, roomSeats, roomTerms } from "./room.js";
 
 const LIST_EVERY_MS = 3000;
 
@@ -156,7 +156,10 @@ export async function watchPage(visit) {
     (room) => {
       if (!room) return h("p", "panel empty-note", "This room has closed.");
       const invite = copyable("To join it", fullLink(path("room", code)));
-      return !room.race && h("section", "panel", h("h2", "", "Next race"), roomFacts(room), invite);
+      return (
+        !room.race &&
+        h("section", "panel", h("h2", "", "Next race"), roomTerms(room), invite, roomSeats(room))
+      );
     },
   );
   return h("div", "column widest", h("h1", "", "Room ", h("span", "code", code)), race, between);

@@ -17,12 +17,15 @@ export function scoreChart(lines, cards) {
   const tick =
     1000 * (TICKS_S.find((s) => s * 1000 * DIVISIONS >= last) ?? last / 1000 / DIVISIONS);
   const spans = Math.ceil(last / tick);
+  // Most races end far from a clear, and would lie flat on a scale of the whole deck.
+  const best = Math.max(0, ...lines.map(({ rises }) => rises.at(-1)?.[1] ?? 1)) || cards;
+  const top = Math.min(Math.ceil((best + 1) / DIVISIONS) * DIVISIONS, cards);
   /** @param {Line} line */
   const trace = ({ colour, rises }) => {
-    const steps = rises.map(([ms, score]) => `H${(100 * ms) / (tick * spans)}V${cards - score}`);
-    return svg("path", { class: `trace ${colour}`, d: `M0 ${cards - 1}${steps.join("")}H100` });
+    const steps = rises.map(([ms, score]) => `H${(100 * ms) / (tick * spans)}V${top - score}`);
+    return svg("path", { class: `trace ${colour}`, d: `M0 ${top - 1}${steps.join("")}H100` });
   };
-  const marks = Array.from({ length: DIVISIONS + 1 }, (_, index) => (index * cards) / DIVISIONS);
+  const marks = Array.from({ length: DIVISIONS + 1 }, (_, index) => (index * top) / DIVISIONS);
   const summary = lines.map(({ name, rises }) => {
     const [ms, score] = rises.at(-1) ?? [0, 1];
     return `${name} reached ${score} at ${clock(ms)}`;
@@ -33,11 +36,11 @@ export function scoreChart(lines, cards) {
     h(
       "div",
       "scores",
-      marks.map((mark) => h("span", "", cards - mark)),
+      marks.map((mark) => h("span", "", top - mark)),
     ),
     svg(
       "svg",
-      { viewBox: `0 0 100 ${cards}`, preserveAspectRatio: "none" },
+      { viewBox: `0 0 100 ${top}`, preserveAspectRatio: "none" },
       svg("path", { class: "grid", d: marks.map((mark) => `M0 ${mark}H100`).join("") }),
       lines.map(trace).reverse(),
     ),

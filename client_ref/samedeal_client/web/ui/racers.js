@@ -5,7 +5,7 @@
 
 import { playerName } from "./controls.js";
 import { every, h, setText } from "./dom.js";
-import { clock, outcomeName, ratingText } from "./words.js";
+import { clock, ordinal, outcomeName, ratingText } from "./words.js";
 
 const HURRY_MS = 30_000;
 
@@ -45,6 +45,12 @@ export function raceClock(race, until) {
 export function racers(session, race, until) {
   const { me, header, game } = race;
   const players = [...header.players].sort((a, b) => Number(b.id === me) - Number(a.id === me));
+  const crowd = players.length > 4;
+  /** @param {number} score */
+  const placeOf = (score) => {
+    const ahead = players.filter(({ id }) => race.progressOf(id).score > score);
+    return `${ordinal(ahead.length + 1)} of ${players.length}`;
+  };
   const rows = players.map((player) => {
     const [state, count, bar] = [h("span", "state"), h("b", "score"), h("span", "")];
     const rating = header.ratings?.[player.id];
@@ -58,7 +64,8 @@ export function racers(session, race, until) {
     const update = () => {
       const { score, outcome } = race.progressOf(player.id);
       setText(count, String(score));
-      setText(state, outcome ? outcomeName(outcome) : rating ? ratingText(rating) : "");
+      const note = crowd && player.id === me ? placeOf(score) : rating ? ratingText(rating) : "";
+      setText(state, outcome ? outcomeName(outcome) : note);
       bar.style.width = `${(100 * score) / game.cards}%`;
       // In a crowd the leaders come first, where they are seen without scrolling.
       if (players.length > 2) row.style.order = String(player.id === me ? -game.cards - 1 : -score);
@@ -67,6 +74,9 @@ export function racers(session, race, until) {
     update();
     return row;
   });
-  const crowd = players.length > 4;
-  return h("ol", { class: "racers", "aria-label": "Progress", tabindex: crowd && 0 }, rows);
+  return h(
+    "ol",
+    { class: crowd ? "racers crowd" : "racers", "aria-label": "Progress", tabindex: crowd && 0 },
+    rows,
+  );
 }

@@ -47,9 +47,9 @@ const askInvite = (refusal) =>
  */
 function attention({ connection: { status, stalled }, current, room, races }) {
   const { name, args } = currentRoute();
-  if (status === "replaced" || status === "banned") {
-    return { text: SHUT_OUT[status], urgent: true, takeOver: status === "replaced" };
-  }
+  // An urgent notice floats over the masthead, which won't do for one that stays.
+  if (status === "banned") return { text: SHUT_OUT.banned };
+  if (status === "replaced") return { text: SHUT_OUT.replaced, urgent: true, takeOver: true };
   if (status === "lost") return { text: "Connection lost. Reconnecting…", urgent: true };
   if (stalled) return { text: "The server can't store moves just now. Retrying…", urgent: true };
   if (name === "race" && (!current || args[0] === current.id)) return null;

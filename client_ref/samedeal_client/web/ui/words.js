@@ -44,9 +44,9 @@ export const modeName = (mode) => MODES[mode] ?? capital(mode);
 /** @param {string} outcome */
 export const outcomeName = (outcome) => OUTCOMES[outcome] ?? capital(outcome);
 
-/** @param {Player} player */
+/** @param {Player} player A house opponent's name says what it is. */
 export const playerKind = ({ ghost, bot }) =>
-  ghost ? (ghost === "house" ? "house" : "ghost") : bot ? "bot" : null;
+  ghost === "house" ? null : ghost ? "ghost" : bot ? "bot" : null;
 
 /**
  * @param {number} count
