@@ -1,7 +1,6 @@
 """One node, from its first deal to its drain."""
 
 import asyncio
-import gc
 import socket
 from collections.abc import Callable
 from contextlib import suppress
@@ -17,6 +16,7 @@ from samedeal_server.settings import Settings
 from samedeal_server.store.link import Unavailable
 from samedeal_server.store.store import Store
 
+from .collector import collect_little_and_often
 from .http import Site
 from .requests import Door
 from .session import Session
@@ -87,7 +87,7 @@ class Node:
             await store.hints.up.wait()
             await self._front.start(sock)
             self._serving = True
-            gc.freeze()
+            group.create_task(collect_little_and_often(lambda: self._front.connections))
             log.info("node_ready", node=store.node)
             ready()
 

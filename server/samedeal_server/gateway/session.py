@@ -76,6 +76,8 @@ class Session:
         self._inbox.clear()
         self._jobs.clear()
         self._requests.leave(for_good=code == m.CloseCode.NORMAL)
+        # It refers back to this session, and old cycles are seldom collected.
+        del self._requests
 
     # The competition's side
 

@@ -1,0 +1,36 @@
+"""Keeping the cycle collector's pauses short.
+
+Python collects when allocations outnumber frees. On a steady node they balance, so the young
+generation swells for seconds and then takes 30 ms to walk, and a full pass over 10,000 players
+takes 250 ms. Here the young are walked on a timer, and the old only when the heap is larger than
+the connections explain. That is seldom, because sessions and seats leave no cycle behind them.
+"""
+
+import asyncio
+import gc
+import itertools
+import sys
+from collections.abc import Callable
+
+_YOUNG_S = 0.05
+_TURNS_TO_A_WEIGHING = 200
+# A racing player holds about a third of this.
+_BLOCKS_A_CONNECTION = 300
+
+
+async def collect_little_and_often(connections: Callable[[], int]) -> None:
+    def unexplained() -> int:
+        return sys.getallocatedblocks() - _BLOCKS_A_CONNECTION * connections()
+
+    gc.freeze()
+    gc.disable()
+    try:
+        usual = unexplained()
+        for turn in itertools.count(1):
+            await asyncio.sleep(_YOUNG_S)
+            gc.collect(1)
+            if turn % _TURNS_TO_A_WEIGHING == 0 and unexplained() > 2 * usual:
+                gc.collect()
+                usual = max(usual, unexplained())
+    finally:
+        gc.enable()
