@@ -9,6 +9,7 @@ from samedeal_protocol import messages as m
 from samedeal_protocol.games import UNDO, MalformedMove, MoveError, Run, get_game
 from samedeal_protocol.messages.fields import Ref
 from samedeal_server.store.link import Refused
+from samedeal_server.store.slot import Slot
 from samedeal_server.store.state import RaceState
 from samedeal_server.store.store import Caller
 
@@ -25,8 +26,10 @@ class Seat(Follower):
     __slots__ = (
         "_answer",
         "_done",
+        "_ended",
         "_ends_at",
         "_rose",
+        "_slot",
         "caller",
         "practice",
         "resumed",
@@ -41,12 +44,13 @@ class Seat(Follower):
         self.practice = False
         # None unless the run is under way and this is known to match the store.
         self.run: Run | None = None
+        self._slot: Slot
         # The board that the client has been sent, if any.
         self.seq: int | None = None
         self._ends_at = 0
         # The move that is on its way to the store.
         self._answer = b""
-        self._rose = False
+        self._rose = self._ended = False
         self._done: Callable[[bool | None], None] | None = None
 
     # Following the race
@@ -93,6 +97,7 @@ class Seat(Follower):
             return
         if own.log is not None:
             self.run = Run(get_game(state.game), state.seed, own.moves())
+            self._slot = Slot(state, self.caller)
             self.practice = state.mode == "practice"
         if self.run and (revived or (self.seq, self._ends_at) != (own.seq, state.ends_at)):
             self.seq, self._ends_at = own.seq, state.ends_at
@@ -202,11 +207,10 @@ class Seat(Follower):
             malformed = isinstance(error, MalformedMove)
             code = m.ErrorCode.BAD_MESSAGE if malformed else m.ErrorCode.ILLEGAL_MOVE
             raise Refusal(code, str(error), race=self.race, seq=seq - 1) from None
-        score = run.score
-        self._rose, self._done = score > best, done
-        player, conn = self.caller
+        score, outcome = run.score, run.outcome
+        self._rose, self._ended, self._done = score > best, outcome is not None, done
         self.hall.store.link.append(
-            (self.race, player, conn, str(seq), move, score, run.outcome or ""), self._stored
+            self._slot.entry(seq, move, score if self._rose else None, outcome), self._stored
         )
 
     def _moved(self, run: Run, changed: tuple[str, ...], ask: m.Move) -> bytes:
@@ -243,6 +247,6 @@ class Seat(Follower):
             self.seq = len(run.moves)
             if self._rose:
                 self.hall.rise(self.race, self.caller.player, run.score)
-        if not verdict or run.outcome:
+        if not verdict or self._ended:
             self.run = None
         done(verdict)

@@ -32,8 +32,8 @@ _MOST_MOVES = 1000
 
 FAULTS = (exceptions.RedisError, OSError, TimeoutError)
 
-# race, player, connection, seq, move, score, and the outcome or "".
-Append = tuple[str, str, str, str, str, int, str]
+# One move, from `Slot.entry`.
+Append = list[object]
 # True: stored. False: turned away. None: unknown.
 Stored = Callable[[bool | None], None]
 

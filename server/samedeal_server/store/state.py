@@ -182,6 +182,10 @@ class RaceState(State):
     runs: dict[str, RunState]
     # Whether this is a daily that someone can still play.
     sealed: bool
+    # When moves stop being accepted; 0 once the race is settled.
+    cutoff_ms: int = 0
+    # For a daily: the total of all outages when it started, and how much has come since.
+    down: int | None = None
     given_back_ms: int = 0
     chosen_seed: bool = False
     open_table: bool = False

@@ -3,7 +3,7 @@
 
 local HISTORY, CLEARS = 1000, 10
 -- A run outlasts its race a little, so that the retry of its last move is still recognised.
-local KEEP_RUN_S = 60
+local KEEP_RUN_S, TAIL_BYTES = 60, 32
 
 local key = race_key(args.race)
 local race = get(key, 'game', 'date', 'ended_at', 'result')
@@ -41,6 +41,7 @@ for _, run in ipairs(args.runs) do
   if not player.banned then post(run, player.bot) end
   call('LPUSH', 'sd:history:' .. id, run.history)
   call('LTRIM', 'sd:history:' .. id, 0, HISTORY - 1)
+  call('HSET', run_key(args.race, id), 'tail', call('GETRANGE', log_key(args.race, id), -TAIL_BYTES, -1))
   call('DEL', log_key(args.race, id))
   call('EXPIRE', run_key(args.race, id), KEEP_RUN_S)
 end

@@ -21,8 +21,8 @@
 --                                live (race under way), latest, nodes (of watchers)
 -- sd:race:RACE           hash    the plan (see seating.lua), starts_at, seats (JSON), players,
 --                                running, nodes, ended_at, spoiled; once settled, result and record
--- sd:run:RACE:PLAYER     hash    conn, seq, last, at, score, time_ms, dealt, outcome, and copies of
---                                the race's starts_at, cutoff_ms, down and open_table
+-- sd:run:RACE:PLAYER     hash    conn, seq, at (the last move's time), score, time_ms, dealt, outcome;
+--                                once settled, tail (the end of its log)
 -- sd:log:RACE:PLAYER     string  "move@ms " for each move
 -- sd:unfinished          zset    race -> starts_at
 -- sd:live                zset    the same, for public races

@@ -2,8 +2,8 @@
 
 local function race_state(race)
   local state = get(
-    race_key(race), 'game', 'mode', 'seed', 'chosen_seed', 'starts_at', 'limit_ms', 'open_table', 'room',
-    'date', 'day', 'streak', 'down', 'ghost', 'seats', 'players', 'ended_at', 'spoiled', 'result'
+    race_key(race), 'game', 'mode', 'seed', 'chosen_seed', 'starts_at', 'limit_ms', 'cutoff_ms', 'open_table',
+    'room', 'date', 'day', 'streak', 'down', 'ghost', 'seats', 'players', 'ended_at', 'spoiled', 'result'
   )
   if not state.game then return nil end
   state.race, state.now, state.runs = race, now, {}

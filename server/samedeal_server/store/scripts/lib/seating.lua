@@ -16,10 +16,7 @@ local function seat(ids)
     local key = player_key(id)
     local player = get(key, 'conn', 'unsettled', 'rating:' .. plan.game)
     seats[i] = {player = public_player(id), rating = player['rating:' .. plan.game]}
-    put(run_key(race, id), {
-      conn = player.conn, seq = 0, at = 0, score = 1, time_ms = 0,
-      starts_at = plan.starts_at, cutoff_ms = plan.cutoff_ms, down = plan.down, open_table = plan.open_table,
-    })
+    put(run_key(race, id), {conn = player.conn, seq = 0, at = 0, score = 1, time_ms = 0})
     local unsettled = words(player.unsettled)
     table.insert(unsettled, race)
     if #unsettled > MOST_UNSETTLED then table.remove(unsettled, 1) end
