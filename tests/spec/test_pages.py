@@ -38,17 +38,18 @@ def test_the_server_serves_the_specification(shared_server):
 
 async def test_a_run_goes_through_the_states_in_the_table(redis, start_server, join):
     table = (DOCS / "protocol.md").read_text("utf-8").partition("## States of a run")[2]
-    rows = [row.split("|")[1:5] for row in table.partition("###")[0].splitlines() if "| `" in row]
+    rows = [row.split("|")[1:6] for row in table.partition("###")[0].splitlines() if "| `" in row]
     server = start_server(countdown=60)
     ada, bo = await join(server), await join(server)
 
     async def is_in(state):
-        ((_, _, to_move, to_sync),) = [row for row in rows if row[0].strip() == state]
+        ((_, _, to_move, to_stop, to_sync),) = [row for row in rows if row[0].strip() == state]
         answers = (
             await ada.ask("move", race=race, seq=1, move="draw"),
             await ada.ask("sync", race=race),
+            await ada.ask("stop", race=race),
         )
-        for answer, promised in zip(answers, (to_move, to_sync), strict=True):
+        for answer, promised in zip(answers, (to_move, to_sync, to_stop), strict=True):
             assert f"`{answer.get('code', answer['type'])}`" in promised, (state, answer)
 
     for player in ada, bo:
@@ -58,7 +59,6 @@ async def test_a_run_goes_through_the_states_in_the_table(redis, start_server, j
     redis.advance(60)
     await ada.ask("sync", race=race)
     await is_in("Playing")
-    await ada.stop()
     await is_in("Ended")
     await bo.do("stop", race=race)
     await ada.result()
