@@ -2,10 +2,13 @@
 
 import asyncio
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from pydantic_core import to_json
 
+from samedeal_protocol.messages import CloseCode
+from samedeal_server.store.link import Refused
 from samedeal_server.store.state import Ghost, RaceState
 
 from .line import Line
@@ -35,8 +38,17 @@ class Follower(ABC):
         hall.followers.setdefault(race, {})[self] = None
 
     @abstractmethod
-    async def refresh(self) -> None:
+    async def _update(self) -> None:
         """Read the race and send what is new."""
+
+    async def refresh(self) -> None:
+        if not self.active:
+            return
+        try:
+            await self._update()
+        except Refused:
+            # Only a failover loses a race. Coming back tells the client what is left.
+            self.line.close(CloseCode.RESTARTING, "the store has lost this race")
 
     def poke(self) -> None:
         self.line.later(self.refresh)
@@ -46,8 +58,7 @@ class Follower(ABC):
         return self in self.hall.followers.get(self.race, ())
 
     def leave(self) -> None:
-        if self._timer:
-            self._timer.cancel()
+        self._cancel_timer()
         if self.active:
             del self.hall.followers[self.race][self]
             if not self.hall.followers[self.race]:
@@ -63,7 +74,9 @@ class Follower(ABC):
     def _tell(self, player: str, score: int, outcome: str | None) -> None:
         assert self.told is not None
         best, ended = self.told.get(player, (0, None))
-        if outcome == ended if outcome else ended or score <= best or player == self.own:
+        just_ended = outcome and outcome != ended
+        rose = not ended and score > best and player != self.own
+        if not (just_ended or rose):
             return
         self.told[player] = score, outcome
         # The commonest frame after `moved`, so it skips its model too.
@@ -84,12 +97,10 @@ class Follower(ABC):
             early = self._early.pop(player, 0)
             self._tell(player, run.score if run.outcome else max(run.score, early), run.outcome)
         if state.ended_at is not None:
-            self._set_timer(None)
+            self._cancel_timer()
             self.hall.settle(state.race, state)
         elif state.now < state.starts_at:
-            self._set_timer(
-                asyncio.get_running_loop().call_later(_s(state.starts_at - state.now), self.poke)
-            )
+            self._after(state.starts_at - state.now, self.poke)
         elif state.ghost:
             self._haunt(state.ghost, state.starts_at)
 
@@ -98,16 +109,14 @@ class Follower(ABC):
         passed = ghost.steps_by(elapsed_ms)
         self._tell(ghost.player.id, steps[passed - 1].score, steps[passed - 1].outcome)
         if passed < len(steps):
-            wait_s = _s(steps[passed].at_ms - elapsed_ms)
-            loop = asyncio.get_running_loop()
-            self._set_timer(loop.call_later(wait_s, self._haunt, ghost, starts_at))
+            self._after(steps[passed].at_ms - elapsed_ms, lambda: self._haunt(ghost, starts_at))
 
-    def _set_timer(self, timer: asyncio.TimerHandle | None) -> None:
+    def _after(self, ms: int, callback: Callable[[], None]) -> None:
+        self._cancel_timer()
+        # A timer may fire up to a millisecond early, and would then find nothing to do.
+        self._timer = asyncio.get_running_loop().call_later((ms + 1) / 1000, callback)
+
+    def _cancel_timer(self) -> None:
         if self._timer:
             self._timer.cancel()
-        self._timer = timer
-
-
-def _s(ms: int) -> float:
-    """A timer may fire up to a millisecond early, and would then find nothing to do."""
-    return (ms + 1) / 1000
+            self._timer = None

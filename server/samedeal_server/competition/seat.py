@@ -55,14 +55,8 @@ class Seat(Follower):
 
     # Following the race
 
-    async def refresh(self) -> None:
-        if not self.active:
-            return
-        try:
-            self.show(await self.read())
-        except Refused:
-            # Only a failover loses a race. Coming back tells the client what is left.
-            self.line.close(m.CloseCode.RESTARTING, "the store has lost this race")
+    async def _update(self) -> None:
+        self.show(await self.read())
 
     async def read(self) -> RaceState:
         known = None if self.run is None else self.run.seq
@@ -116,11 +110,13 @@ class Seat(Follower):
         if self.run is not None:
             return self.run
         player = self.caller.player
-        if state.result or state.runs[player].outcome:
-            standings = state.result.standings if state.result else []
-            outcomes = {standing.player.id: standing.outcome for standing in standings}
-            outcome = outcomes.get(player) or state.runs[player].outcome
-            seq = state.result.seqs[player] if state.result else state.runs[player].seq
+        outcome: str | None
+        if state.result:
+            outcome = next(s.outcome for s in state.result.standings if s.player.id == player)
+            seq = state.result.seqs[player]
+        else:
+            outcome, seq = state.runs[player].outcome, state.runs[player].seq
+        if outcome:
             message = f"Your run in this race has ended ({outcome})."
             raise Refusal(m.ErrorCode.RUN_OVER, message, race=self.race, seq=seq)
         if state.now < state.starts_at:

@@ -29,13 +29,8 @@ class Watcher(Follower):
             raise Refused("daily_open")
         return state, await self.hall.store.record(self.race) if state.result else None
 
-    async def refresh(self) -> None:
-        if not self.active:
-            return
-        try:
-            self.show(*await self.read())
-        except Refused:
-            self.line.close(m.CloseCode.RESTARTING, "the store has lost this race")
+    async def _update(self) -> None:
+        self.show(*await self.read())
 
     def show(self, state: RaceState, record: m.Record | None, ref: Ref | None = None) -> None:
         if self.told is None:
