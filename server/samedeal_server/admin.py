@@ -2,16 +2,15 @@
 
 import asyncio
 import datetime
-import sys
 from collections.abc import Awaitable, Callable
-from typing import Annotated, NoReturn, TypeVar
+from typing import Annotated, TypeVar
 
 import typer
 
 from samedeal_protocol.messages import Player, clean_name
 
 from . import backup, logs
-from .backup import DataDirOption
+from .backup import DataDirOption, fail
 from .competition.refusals import explain
 from .errors import StartupError
 from .store import embedded
@@ -51,7 +50,7 @@ def rename(
     try:
         cleaned = clean_name(name)
     except ValueError as error:
-        _fail(f"That name won't do: {error}.")
+        fail(f"That name won't do: {error}.")
     renamed = _run(lambda store: store.rename(player, cleaned, lock), data_dir, redis_url)
     print(f"Renamed {_who(renamed)}.")
 
@@ -124,16 +123,11 @@ def _run(
     try:
         return asyncio.run(work())
     except StartupError as error:
-        _fail(str(error))
+        fail(str(error))
     except Refused as refused:
-        _fail(str(explain(refused)))
+        fail(str(explain(refused)))
     except Unavailable:
-        _fail("Redis stopped answering. The command is safe to run again.")
-
-
-def _fail(message: str) -> NoReturn:
-    print(f"samedeal-admin: {logs.one_line(message)}", file=sys.stderr)
-    raise typer.Exit(1)
+        fail("Redis stopped answering. The command is safe to run again.")
 
 
 def main() -> None:

@@ -5,7 +5,7 @@ import os
 import sys
 from collections.abc import Coroutine
 from pathlib import Path
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any, NoReturn, TypeVar
 
 import typer
 
@@ -52,5 +52,9 @@ def _run(job: Coroutine[Any, Any, T], data_dir: Path | None) -> T:
             )
         return asyncio.run(job)
     except StartupError as error:
-        print(f"samedeal-admin: {logs.one_line(str(error))}", file=sys.stderr)
-        raise typer.Exit(1) from None
+        fail(str(error))
+
+
+def fail(message: str) -> NoReturn:
+    print(f"samedeal-admin: {logs.one_line(message)}", file=sys.stderr)
+    raise typer.Exit(1)
