@@ -1,6 +1,5 @@
 """Players on different nodes, and what happens to them when a node dies or stalls."""
 
-import asyncio
 import signal
 
 import psutil
@@ -151,7 +150,8 @@ async def test_a_hello_that_waited_in_a_paused_node_unseats_nobody(nodes, redis,
     sleeper.signal(signal.SIGSTOP)
     await given_up.send("hello", protocol=1, token=token, ref="late")
     # Longer than the store allows for the nodes' clocks to differ, and shorter than the lease.
-    await asyncio.sleep(1.5)
+    late = redis.now() + 1200
+    await eventually(lambda: int(redis.db.hget("sd:clock", "beat")) > late)
     ada = await join(other, token=token)
     sleeper.signal(signal.SIGCONT)
 

@@ -60,6 +60,33 @@ async def test_the_newest_connection_wins_and_the_old_ones_close_changes_nothing
     assert (runs[ada.id].moves, runs[ada.id].outcome) == (["draw", "draw"], "stopped")
 
 
+async def test_a_hello_that_the_network_held_up_unseats_nobody(server, redis, join, wire):
+    first = await join(server)
+    await first.begin("practice", game="bobby")
+    given_up = await wire(server)
+    redis.advance(5)
+    back = await join(server, token=first.token)
+    await back.dealt()
+
+    await given_up.refused("unavailable", "hello", protocol=1, token=first.token)
+    await back.move("draw")
+
+    # A client that tries again is still there, and does mean to take over.
+    await given_up.hello(token=first.token)
+    assert await back.closed() == 4001
+
+
+async def test_a_newer_connection_wins_however_late_the_older_said_hello(server, redis, join, wire):
+    ada = await join(server)
+    older, newer = await wire(server), await wire(server)
+    redis.advance(5)
+    await older.hello(token=ada.token)
+    redis.advance(5)
+
+    await newer.hello(token=ada.token)
+    assert await older.closed() == 4001
+
+
 async def test_a_minute_without_a_connection_ends_a_run_that_has_opponents(server, redis, join):
     ada, bo, alone = [await join(server) for _ in range(3)]
     await in_room(ada, bo)

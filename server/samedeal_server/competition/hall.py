@@ -51,9 +51,12 @@ class Hall:
     # Coming and going
 
     async def greet(
-        self, line: Line, hello: m.Hello
+        self, line: Line, hello: m.Hello, asked_at: int
     ) -> tuple[Visit, Callable[[], Awaitable[None]]]:
-        """Welcome a player. The job that comes back sends them whatever they were doing."""
+        """Welcome a player. The job that comes back sends them whatever they were doing.
+
+        `asked_at` is the earliest that the hello can have been sent.
+        """
         token, new = hello.token, None
         if token is None:
             token, player = names.new_token(), names.new_id()
@@ -63,7 +66,9 @@ class Hall:
         conn = f"{self.store.node}:{next(self._conns)}"
         self.visits[conn] = None
         try:
-            greeted = await self.store.hello(conn, names.token_hash(token), hello.name, new)
+            greeted = await self.store.hello(
+                conn, names.token_hash(token), hello.name, new, asked_at
+            )
             visit = self.visits[conn] = Visit(self, line, conn, greeted)
             state = await self.store.player(visit.player.id)
         except Refused:

@@ -61,13 +61,14 @@ class Door:
 class Requests:
     """One connection's. Each method sends its answer, or raises why not."""
 
-    __slots__ = ("_address", "_door", "_line", "_watch", "visit")
+    __slots__ = ("_address", "_door", "_line", "_opened_at", "_watch", "visit")
 
     def __init__(self, door: Door, line: Line, address: str) -> None:
         self.visit: Visit | None = None
         self._door = door
         self._line = line
         self._address = address
+        self._opened_at: int | None = door.hall.store.last_beat_at
         self._watch: Watch | None = None
 
     def leave(self, for_good: bool) -> None:
@@ -78,11 +79,14 @@ class Requests:
         self.visit = self._watch = None
 
     async def handle(self, ask: m.ClientMessage) -> None:
+        # A first request may have been on its way ever since the socket opened, from a client that
+        # has long given up on it. A later one can have waited only while this node was paused.
+        asked_at, self._opened_at = self._opened_at or self._door.hall.store.last_beat_at, None
         if self._door.invite_key and ask.type != "hello":
             self._greeted(ask)
         match ask:
             case m.Hello():
-                await self._hello(ask)
+                await self._hello(ask, asked_at)
             case m.Move() | m.Undo():
                 await self._greeted(ask).with_seat(ask.race, lambda seat: _play(seat, ask))
             case m.Sync():
@@ -115,12 +119,12 @@ class Requests:
         self._watch = self._watch or Watch(self._door.hall, self._line)
         return self._watch
 
-    async def _hello(self, ask: m.Hello) -> None:
+    async def _hello(self, ask: m.Hello, asked_at: int) -> None:
         if self.visit:
             raise Refusal(m.ErrorCode.BAD_MESSAGE, "This connection has said `hello` already.")
         if ask.token is None:
             self._admit(ask.invite)
-        self.visit, resume = await self._door.hall.greet(self._line, ask)
+        self.visit, resume = await self._door.hall.greet(self._line, ask, asked_at)
         # The hello has had its answer. If Redis goes now, the recovery sends the rest.
         with suppress(Unavailable):
             await resume()

@@ -36,7 +36,8 @@ class Store:
         self.link = Link(self._endpoint, node)
         self.hints = Hints(self._endpoint, node)
         self._clock_offset_ms = time.time() * 1000 - time.monotonic() * 1000
-        self._last_beat_at = 0
+        # By Redis's clock. Unlike `now`, it stands still while this node is paused.
+        self.last_beat_at = 0
 
     async def close(self) -> None:
         await self.link.close()
@@ -84,7 +85,7 @@ class Store:
         # Redis read its clock at some point of the round trip, so a slow one proves little.
         least, most = beat.now - time.monotonic() * 1000, beat.now - sent
         self._clock_offset_ms = min(max(self._clock_offset_ms, least), most)
-        self._last_beat_at = beat.now
+        self.last_beat_at = beat.now
         return beat
 
     async def resign(self) -> None:
@@ -102,7 +103,7 @@ class Store:
     # Players
 
     async def hello(
-        self, conn: str, token_hash: str, name: str | None, new: Player | None
+        self, conn: str, token_hash: str, name: str | None, new: Player | None, asked_at: int
     ) -> state.Greeted:
         return await self._read(
             state.Greeted,
@@ -111,8 +112,7 @@ class Store:
             token=token_hash,
             name=name,
             new=new and new.model_dump(),
-            # If this node has been paused, the hello may have lain in its socket since then.
-            asked_at=self._last_beat_at,
+            asked_at=asked_at,
         )
 
     async def goodbye(self, conn: str, for_good: bool) -> None:

@@ -23,7 +23,7 @@ if player.conn ~= args.conn then
     hint_player(id)
     disconnect(player.conn)
   end
-  since = math.max(now, since + 1)
+  since = math.max(args.asked_at, since + 1)
   put(key, {conn = args.conn, since = since})
   call('HSET', 'sd:present:' .. node_of(args.conn), args.conn, id)
   call('ZREM', 'sd:due:service', 'gone:' .. id)
