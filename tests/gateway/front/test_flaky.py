@@ -8,7 +8,8 @@ from websockets.exceptions import ConnectionClosedError
 from websockets.frames import Close, Opcode
 
 from samedeal_server.gateway import flaky
-from tests.gateway.front.echo import frame, until
+from tests.gateway.front.echo import frame
+from tests.rig.waiting import eventually
 
 
 @pytest.fixture(autouse=True)
@@ -65,7 +66,7 @@ async def test_a_close_overtakes_nothing_either_way(serve):
     assert await raw.frame() == (Opcode.TEXT, b"last")
     assert (await raw.close_frame()).code == 4001
     await served.websocket(early=frame(b"bye") + frame(Close(1000, "").serialize(), Opcode.CLOSE))
-    await until(lambda: served.echoes[1].codes == [1000])
+    await eventually(lambda: served.echoes[1].codes == [1000])
     assert served.echoes[1].messages == [(b"bye", True)]
 
 

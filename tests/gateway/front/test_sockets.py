@@ -11,7 +11,8 @@ from websockets.frames import Opcode
 from websockets.http11 import Request
 
 from samedeal_server.gateway import acceptor, sockets
-from tests.gateway.front.echo import UPGRADE, frame, until
+from tests.gateway.front.echo import UPGRADE, frame
+from tests.rig.waiting import eventually
 
 
 def behind_proxy(address):
@@ -27,7 +28,7 @@ async def test_a_full_node_refuses_websockets_and_still_reports_health(serve, no
     assert b"full" in refusal.body
     assert (await served.get("/healthz")).status == 200
     first.writer.close()
-    await until(lambda: served.front.connections == 1)
+    await eventually(lambda: served.front.connections == 1)
     await served.websocket()
 
 
@@ -46,7 +47,7 @@ async def test_one_address_may_hold_500_connections(serve):
     assert refusal.status == 429 and b"500" in refusal.body
     assert (await served.get("/healthz")).status == 200
     held[0].writer.close()
-    await until(lambda: served.front.connections == 499)
+    await eventually(lambda: served.front.connections == 499)
     await served.websocket()
 
 
@@ -154,6 +155,6 @@ async def test_accepting_goes_on_after_the_files_ran_out(serve, monkeypatch, log
     with monkeypatch.context() as patch:
         patch.setattr(socket.socket, "accept", out_of_files)
         raw = await served.raw(UPGRADE + b"\r\n")
-        await until(lambda: logs)
+        await eventually(lambda: logs)
     assert logs[0]["cause"] == "Too many open files"
     assert (await raw.reply()).status == 101

@@ -9,7 +9,8 @@ from websockets.frames import Close, Frame, Opcode
 from websockets.protocol import Protocol, Side
 
 from samedeal_server.gateway import websocket
-from tests.gateway.front.echo import Echo, frame, until
+from tests.gateway.front.echo import Echo, frame
+from tests.rig.waiting import eventually
 
 MEGABYTE = b"r" * 1_000_000
 
@@ -22,7 +23,7 @@ async def test_a_message_arrives_whole(serve, size):
         assert await client.recv() == "x" * size
         assert "Sec-WebSocket-Extensions" not in client.response.headers
         assert served.front.connections == 1
-    await until(lambda: served.front.connections == 0)
+    await eventually(lambda: served.front.connections == 0)
 
 
 @pytest.mark.parametrize("size", [125, 126, 65535, 65536])
@@ -85,7 +86,7 @@ async def test_a_refusal_says_why_and_nothing_after_it_is_read(serve, case):
     raw.write(data + frame(b"late"))
     close = await raw.close_frame()
     assert close.code == code and close.reason
-    await until(lambda: served.echoes[0].codes)
+    await eventually(lambda: served.echoes[0].codes)
     assert (served.echoes[0].messages, served.echoes[0].codes) == ([], [1006])
 
 
@@ -95,7 +96,7 @@ async def test_the_listener_learns_the_clients_close_code(serve):
         await client.close(4321)
     assert client.close_code == 4321
     (await served.websocket()).writer.transport.abort()
-    await until(lambda: all(echo.codes for echo in served.echoes))
+    await eventually(lambda: all(echo.codes for echo in served.echoes))
     assert [echo.codes for echo in served.echoes] == [[4321], [1006]]
 
 
@@ -113,14 +114,14 @@ async def test_close_follows_what_was_sent_and_is_reported_later(serve):
         with pytest.raises(ConnectionClosed):
             await client.recv()
     assert (client.close_code, client.close_reason) == (4001, "é" * 61)
-    await until(lambda: served.front.connections == 0)
+    await eventually(lambda: served.front.connections == 0)
     assert echo.codes == [1006]
 
 
 async def test_a_peer_is_harmless_once_it_is_gone(serve):
     served = await serve()
     (await served.websocket()).writer.transport.abort()
-    await until(lambda: served.front.connections == 0)
+    await eventually(lambda: served.front.connections == 0)
     peer = served.echoes[0].peer
     for _ in range(10):
         peer.send(b"x")
@@ -135,7 +136,7 @@ async def test_a_client_that_ignores_the_close_is_cut(serve, fast_clock):
     served = await serve()
     await served.websocket(early=frame(b"hi"))
     served.echoes[0].peer.close(4001, "")
-    await until(lambda: served.front.connections == 0)
+    await eventually(lambda: served.front.connections == 0)
 
 
 async def test_a_listeners_exception_closes_its_connection_alone(serve, logs):
@@ -161,7 +162,7 @@ async def test_exceptions_on_opening_and_closing_are_logged(serve, logs):
     served.listener = Failing
     await served.websocket()
     served.hang_up()
-    await until(lambda: served.front.connections == 0)
+    await eventually(lambda: served.front.connections == 0)
     assert [entry["log_level"] for entry in logs] == ["error", "error"]
     logs.clear()
 
@@ -184,7 +185,7 @@ async def test_only_the_silent_peer_is_dropped(serve, fast_clock):
             silent = await served.websocket(early=frame(b"hello"))
             assert await silent.frame() == (Opcode.TEXT, b"hello")
             assert await silent.frame() == (Opcode.PING, b"")
-            await until(lambda: served.echoes[-1].codes)
+            await eventually(lambda: served.echoes[-1].codes)
         assert [echo.codes for echo in served.echoes] == [[], [], [1006], [1006]]
 
 
@@ -197,7 +198,7 @@ async def test_a_pause_holds_back_frames_that_have_already_arrived(serve):
     echo.peer.resume_reading()
     assert echo.messages == [(b"pause", True)]
     assert await raw.frame() == (Opcode.TEXT, b"held")
-    await until(lambda: echo.codes == [1000])
+    await eventually(lambda: echo.codes == [1000])
 
 
 async def test_large_replays_reach_a_slow_reader(serve):
@@ -239,7 +240,7 @@ async def test_a_client_that_asks_and_never_reads_is_held_back_then_dropped(serv
     stalled = await served.websocket()
     stalled.writer.transport.pause_reading()
     stalled.write(frame(b"replay") * 1000)
-    await until(lambda: served.echoes[0].codes)
+    await eventually(lambda: served.echoes[0].codes)
     assert len(served.echoes[0].messages) < 4
 
 
