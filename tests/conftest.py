@@ -1,6 +1,9 @@
 """Fixtures for a real Redis, real servers and plain clients. See tests/rig/."""
 
 import itertools
+import subprocess
+import sys
+from pathlib import Path
 
 import pytest
 
@@ -17,6 +20,19 @@ def redis(tmp_path):
         yield process.start()
     finally:
         process.kill()
+
+
+@pytest.fixture
+def admin(redis):
+    """`admin(*words)` runs `samedeal-admin` on this test's Redis, and returns what it printed."""
+
+    def run(*words, fails=False):
+        command = [Path(sys.executable).with_name("samedeal-admin"), *words]
+        done = subprocess.run([*command, "--redis-url", redis.url], capture_output=True, text=True)
+        assert bool(done.returncode) == fails, done
+        return done.stderr if fails else done.stdout
+
+    return run
 
 
 @pytest.fixture

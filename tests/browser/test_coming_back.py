@@ -1,8 +1,6 @@
 """Reloads, lost connections, second tabs and other devices."""
 
 import asyncio
-import sys
-from pathlib import Path
 
 import pytest
 from playwright.async_api import expect
@@ -94,21 +92,17 @@ async def test_a_race_that_the_store_has_lost_is_said_to_be_gone(deed, server, r
     await tab.settled()
 
 
-async def test_a_banned_player_is_told_and_comes_back_when_it_is_lifted(server, redis, open_tab):
-    async def admin(command):
-        program = Path(sys.executable).with_name("samedeal-admin")
-        words = command, "--redis-url", redis.url, tab.latest("welcome")["player"]["id"]
-        assert await (await asyncio.create_subprocess_exec(program, *words)).wait() == 0
-
+async def test_a_banned_player_is_told_and_comes_back_when_it_is_lifted(server, admin, open_tab):
     tab = await open_tab(server.http)
     await race_the_house(tab)
-    await admin("ban")
+    player = tab.latest("welcome")["player"]["id"]
+    await asyncio.to_thread(admin, "ban", player)
     await tab.sees("This player is banned")
     await tab.go("/player")
     await tab.page.reload()
     await tab.sees("You can't play here")
     await tab.click("Settings", "Close")
-    await admin("unban")
+    await asyncio.to_thread(admin, "unban", player)
     await tab.click("Try again")
     await tab.sees("Provisional rating")
     await expect(tab.page.locator("#banner")).not_to_contain_text("banned")

@@ -3,9 +3,6 @@
 import asyncio
 import shutil
 import signal
-import subprocess
-import sys
-from pathlib import Path
 
 import pytest
 
@@ -219,13 +216,11 @@ async def test_a_newer_connection_takes_the_run_and_the_older_stays_away(
     assert (newer.race.id, newer.race.history, line.connections) == (race.id, {2: "draw"}, 1)
 
 
-async def test_a_banned_player_stays_away(server, redis, relay, player):
+async def test_a_banned_player_stays_away(server, admin, relay, player):
     line = await relay(server)
     race = await (client := await player(line)).practice("bobby")
-    admin = Path(sys.executable).with_name("samedeal-admin")
-    command = [admin, "ban", client.player.id, "--redis-url", redis.url]
     events = client.events()
-    await asyncio.to_thread(subprocess.run, command, check=True)
+    await asyncio.to_thread(admin, "ban", client.player.id)
     with pytest.raises(samedeal.Banned):
         async for _ in events:
             pass

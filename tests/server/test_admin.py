@@ -1,23 +1,6 @@
 """The operator's commands, against a running server."""
 
-import subprocess
-import sys
-from pathlib import Path
-
-import pytest
-
 from tests.rig.races import ranked, secret_line
-
-
-@pytest.fixture
-def admin(redis):
-    def run(*words, fails=False):
-        command = [Path(sys.executable).with_name("samedeal-admin"), *words]
-        done = subprocess.run([*command, "--redis-url", redis.url], capture_output=True, text=True)
-        assert bool(done.returncode) == fails, done
-        return done.stderr if fails else done.stdout
-
-    return run
 
 
 async def on_boards(client, player):
