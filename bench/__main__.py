@@ -31,8 +31,7 @@ from bench.scenarios import (
 from samedeal_protocol.games import GAMES
 from samedeal_server import logs
 from samedeal_server.errors import StartupError
-from samedeal_server.store.embedded import find_redis
-from samedeal_server.store.embedded_binary import release_of
+from samedeal_server.storage.embedded.binary import find_redis, release_of
 
 SCENARIOS = {
     module.__name__.rpartition(".")[2]: module

@@ -19,7 +19,7 @@ from redis import Redis
 
 from bench.report import BenchError, note
 from samedeal_protocol.games import GAMES
-from samedeal_server.store.embedded import embedded_redis
+from samedeal_server.storage.embedded.server import embedded_redis
 
 ROOT = Path(__file__).resolve().parent.parent
 # Not the system's temporary directory: where that is in memory, fsync costs nothing.
@@ -140,7 +140,7 @@ def node_js() -> Path | None:
         elif not (program := prefix / "bin" / "node").exists():
             note(f"Fetching Node.js {NODE_JS} from conda-forge into {prefix}")
             SCRATCH.mkdir(parents=True, exist_ok=True)
-            fetch = [sys.executable, "-m", "samedeal_server.store.embedded_fetch"]
+            fetch = [sys.executable, "-m", "samedeal_server.storage.embedded.fetch"]
             subprocess.run([*fetch, prefix, f"nodejs {NODE_JS}.*"], check=True, stdout=sys.stderr)
         if not (COLYSEUS / "node_modules").exists():
             path = f"{program.parent}{os.pathsep}{os.environ['PATH']}"

@@ -1,4 +1,4 @@
-from samedeal_server.cli import main
+from samedeal_server.app.cli import main
 
 if __name__ == "__main__":
     main()

@@ -9,7 +9,7 @@ from unittest.mock import patch
 
 import typer
 
-from samedeal_server.settings import Settings
+from samedeal_server.app.settings import Settings
 from tests.spec.pages import ROOT
 
 PROGRAMS = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]["scripts"]

@@ -6,7 +6,7 @@ import subprocess
 from importlib.resources import files
 
 from samedeal_protocol.games import GAMES
-from samedeal_server.store.embedded import find_redis
+from samedeal_server.storage.embedded.binary import find_redis
 
 _WORD = re.compile(r'"(?:[^"\\]|\\.)*"')
 _PLACEHOLDERS = {"POOL": "[^:]+:(?:humans|bots)", "BOARD": ".+", "GAME": f"(?:{'|'.join(GAMES)})"}
@@ -59,7 +59,7 @@ def keys(file):
 
 def kinds_of_key():
     """A pattern for each kind of key that the store documents, such as `sd:race:RACE`."""
-    listing = (files("samedeal_server.store") / "scripts/lib/keys.lua").read_text("utf-8")
+    listing = (files("samedeal_server.storage") / "scripts/lib/keys.lua").read_text("utf-8")
     return {
         kind: re.compile(re.sub(r"[A-Z]\w+", lambda m: _PLACEHOLDERS.get(m[0], "[^:]+"), kind))
         for kind in re.findall(r"^-- (sd:\S+) ", listing, re.MULTILINE)

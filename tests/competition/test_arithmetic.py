@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from samedeal_server.competition import merits, pairing
 from samedeal_server.competition.days import date_of, day_of
 from samedeal_server.competition.ratings import Strength, after_race
-from samedeal_server.store.state import Ticket
+from samedeal_server.storage.state import Ticket
 
 seeded = settings(derandomize=True, deadline=None, database=None)
 results = st.tuples(st.integers(1, 104), st.integers(0, 1_200_000))

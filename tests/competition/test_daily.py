@@ -7,7 +7,7 @@ import pytest
 
 from samedeal_protocol.games import GAMES, Run, commitment, get_game
 from samedeal_server.competition.days import DAY_MS, date_of, day_of
-from samedeal_server.competition.solver_process import answer
+from samedeal_server.deals.solver_process import answer
 from tests.competition.results import daily_run, outcomes, standing
 from tests.rig.races import secret_line, secret_seed, verified
 from tests.rig.waiting import eventually

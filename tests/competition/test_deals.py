@@ -7,7 +7,7 @@ import psutil
 import pytest
 
 from samedeal_protocol.games import GAMES, Run, get_game
-from samedeal_server.competition.solver_process import first_winnable
+from samedeal_server.deals.solver_process import first_winnable
 from tests.rig.races import ranked, secret_line, secret_seed, winnable
 from tests.rig.waiting import eventually
 

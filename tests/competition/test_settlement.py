@@ -11,7 +11,7 @@ from samedeal_protocol.verify import verify
 from samedeal_server.competition import ghosts, merits
 from samedeal_server.competition.ratings import Strength
 from samedeal_server.competition.settlement import work_out
-from samedeal_server.store.state import RaceState
+from samedeal_server.storage.state import RaceState
 from tests.rig.races import winnable
 
 BOBBY = get_game("bobby")

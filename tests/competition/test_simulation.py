@@ -13,7 +13,7 @@ from samedeal_protocol.games import LEVELS, get_game, house_run
 from samedeal_protocol.standings import places
 from samedeal_server.competition import ghosts, pairing
 from samedeal_server.competition.ratings import Strength, after_race
-from samedeal_server.store.state import Ticket
+from samedeal_server.storage.state import Ticket
 
 # The house levels that a player may turn up at, weakest first.
 FORMS = ("easy",), ("easy", "medium"), ("medium",), ("medium", "hard"), ("hard",)

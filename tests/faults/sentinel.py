@@ -6,7 +6,7 @@ from contextlib import contextmanager, suppress
 
 import redis
 
-from samedeal_server.store.embedded import find_redis
+from samedeal_server.storage.embedded.binary import find_redis
 from tests.rig.redis_process import RedisProcess, free_port
 from tests.rig.waiting import until
 

@@ -4,7 +4,7 @@ import asyncio
 
 import pytest
 
-from samedeal_server.store.lua import SCRIPTS
+from samedeal_server.storage.lua import SCRIPTS
 from tests.rig.races import ranked, secret_line, verified
 from tests.rig.waiting import eventually
 

@@ -2,7 +2,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from samedeal_server.store.embedded import find_redis
+from samedeal_server.storage.embedded.binary import find_redis
 from tests.ops.processes import run, tool
 from tests.rig.redis_process import RedisProcess
 from tests.rig.server_process import ServerProcess

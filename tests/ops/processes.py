@@ -14,7 +14,7 @@ from tests.rig.waiting import until
 
 ROOT = Path(__file__).parents[2]
 SERVER = [sys.executable, "-m", "samedeal_server"]
-ADMIN = [sys.executable, "-c", "from samedeal_server.admin import main; main()"]
+ADMIN = [sys.executable, "-c", "from samedeal_server.app.admin import main; main()"]
 
 
 def environment(**variables):
@@ -71,7 +71,7 @@ def workers(server):
     found = []
     for child in psutil.Process(server.process.pid).children():
         with suppress(psutil.NoSuchProcess):
-            if "samedeal_server.worker" in child.cmdline():
+            if "samedeal_server.app.worker" in child.cmdline():
                 found.append(child)
     return found
 

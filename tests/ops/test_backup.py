@@ -6,7 +6,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from samedeal_server.store.embedded import find_redis
+from samedeal_server.storage.embedded.binary import find_redis
 from tests.ops.processes import ADMIN, ROOT, missing, refusal, run
 from tests.rig.races import ranked, verified
 

@@ -7,9 +7,9 @@ import socket
 import psutil
 import pytest
 
-from samedeal_server import cli
-from samedeal_server.listener import browser_address, listen
-from samedeal_server.settings import Settings
+from samedeal_server.app import cli
+from samedeal_server.app.listener import browser_address, listen
+from samedeal_server.app.settings import Settings
 from tests.ops.processes import ROOT, SERVER, descendants, is_alive, refusal, run, tool
 from tests.rig.redis_process import free_port
 
@@ -20,7 +20,7 @@ FLAGS = {name: "--" + name.replace("_", "-") for name in Settings.model_fields}
 def settings_from(monkeypatch):
     """What the command would start a server with."""
     launched = []
-    monkeypatch.setattr("samedeal_server.launch.launch", launched.append)
+    monkeypatch.setattr("samedeal_server.app.launch.launch", launched.append)
     for name in FLAGS:
         monkeypatch.delenv(f"SAMEDEAL_{name.upper()}", raising=False)
 

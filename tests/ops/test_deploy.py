@@ -14,7 +14,7 @@ import pytest
 
 from samedeal_client import connect
 from samedeal_protocol.verify import verify
-from samedeal_server.gateway.limits import WRONG_CODES
+from samedeal_server.transport.rates import WRONG_CODES
 from tests.ops.processes import ROOT, run
 from tests.ops.topology import Proxy, compose_config
 from tests.rig.races import ranked, secret_line

@@ -12,7 +12,7 @@ import redis
 from structlog.testing import capture_logs
 
 from samedeal_server.errors import StartupError
-from samedeal_server.store.embedded import embedded_redis, running_url
+from samedeal_server.storage.embedded.server import embedded_redis, running_url
 from tests.ops.processes import is_alive
 from tests.rig.waiting import eventually
 

@@ -6,9 +6,9 @@ import sys
 import pytest
 
 from samedeal_server.errors import StartupError
-from samedeal_server.store import embedded_binary
-from samedeal_server.store.embedded import embedded_redis, find_redis
-from samedeal_server.store.embedded_binary import Release
+from samedeal_server.storage.embedded import binary as embedded_binary
+from samedeal_server.storage.embedded.binary import Release
+from samedeal_server.storage.embedded.server import embedded_redis, find_redis
 
 
 @pytest.fixture
@@ -92,7 +92,7 @@ async def test_an_older_redis_is_never_run_on_a_newer_ones_files(offline):
 )
 def test_processes_that_ask_at_once_share_one_download(machine):
     script = (
-        "import sys; from samedeal_server.store.embedded import find_redis;"
+        "import sys; from samedeal_server.storage.embedded.binary import find_redis;"
         "print(find_redis()); assert 'rattler' not in sys.modules"
     )
     asking = [

@@ -6,7 +6,7 @@ from urllib.parse import quote
 
 import pytest
 
-from samedeal_server.store.embedded import find_redis
+from samedeal_server.storage.embedded.binary import find_redis
 from tests.ops.processes import SERVER, refusal, run, workers
 from tests.rig.redis_process import free_port
 from tests.rig.waiting import until

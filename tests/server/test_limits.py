@@ -2,7 +2,7 @@
 
 import asyncio
 
-from samedeal_server.gateway import limits
+from samedeal_server.transport import limits
 from tests.rig.races import verified
 
 

@@ -6,16 +6,16 @@ from typing import Any
 from samedeal_protocol.games import LEVELS, Game, get_game
 from samedeal_protocol.messages import ErrorCode, Outcome, RunRecord
 from samedeal_server import metrics
-from samedeal_server.store.link import Refused
-from samedeal_server.store.state import DailyDeal, Ghost, Plan, RematchState, RoomState, Ticket
-from samedeal_server.store.store import Caller, Store
+from samedeal_server.deals.solver import Deal, Solver
+from samedeal_server.deals.supply import REQUEST_PATIENCE_S, Supply
+from samedeal_server.storage.link import Refused
+from samedeal_server.storage.state import DailyDeal, Ghost, Plan, RematchState, RoomState, Ticket
+from samedeal_server.storage.store import Caller, Store
 
 from . import ghosts
 from .days import DAY_MS, date_of, day_of
 from .names import new_id
 from .refusals import Refusal
-from .solver import Deal, Solver
-from .supply import REQUEST_PATIENCE_S, Supply
 
 PRACTICE_LIMIT_S = 3600
 DAILY_CLOCKS = 2

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 from pydantic_core import to_json
 
 from samedeal_protocol.messages import CloseCode
-from samedeal_server.store.link import Refused
-from samedeal_server.store.state import Ghost, RaceState
+from samedeal_server.storage.link import Refused
+from samedeal_server.storage.state import Ghost, RaceState
 
 from .line import Line
 

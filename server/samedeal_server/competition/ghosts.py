@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from samedeal_protocol.games import UNDO, Game, Run
 from samedeal_protocol.messages import Outcome, Player, RunRecord
-from samedeal_server.store.state import Step
+from samedeal_server.storage.state import Step
 
 _PREFIX = "ghost-"
 

@@ -9,18 +9,18 @@ import structlog
 
 from samedeal_protocol import messages as m
 from samedeal_protocol.games import GAMES
-from samedeal_server.settings import Settings
-from samedeal_server.store.link import Refused, Unavailable
-from samedeal_server.store.state import RaceState, RematchState, RoomState
-from samedeal_server.store.store import Store
+from samedeal_server.app.settings import Settings
+from samedeal_server.deals.solver import Solver
+from samedeal_server.deals.supply import Supply
+from samedeal_server.storage.link import Refused, Unavailable
+from samedeal_server.storage.state import RaceState, RematchState, RoomState
+from samedeal_server.storage.store import Store
 
 from . import names, settlement
 from .dealer import Dealer
 from .follower import Follower
 from .line import Line
 from .matchmaker import Matchmaker
-from .solver import Solver
-from .supply import Supply
 from .visit import Visit
 from .watching import Watch, Watcher
 

@@ -4,7 +4,7 @@ import asyncio
 import time
 from contextlib import suppress
 
-from samedeal_server.store.link import Unavailable
+from samedeal_server.storage.link import Unavailable
 
 from .hall import Hall
 

@@ -4,8 +4,8 @@ from typing import Any
 
 from samedeal_protocol import messages as m
 from samedeal_protocol.games import GAMES, Game
-from samedeal_server.store.state import Line, RaceState, StreakState
-from samedeal_server.store.store import Store
+from samedeal_server.storage.state import Line, RaceState, StreakState
+from samedeal_server.storage.store import Store
 
 from . import merits, views
 from .days import DAY_MS, date_of

@@ -7,8 +7,8 @@ from contextlib import suppress
 
 from samedeal_protocol.games import Game
 from samedeal_server import metrics
-from samedeal_server.store.link import Refused, Unavailable
-from samedeal_server.store.store import Caller, Store
+from samedeal_server.storage.link import Refused, Unavailable
+from samedeal_server.storage.store import Caller, Store
 
 from . import pairing
 from .dealer import Dealer

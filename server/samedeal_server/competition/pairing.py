@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable
 
-from samedeal_server.store.state import Ticket
+from samedeal_server.storage.state import Ticket
 
 _FIRST_REACH = 100
 _REACH_PER_S = 75

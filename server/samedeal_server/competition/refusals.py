@@ -2,7 +2,8 @@
 
 from samedeal_protocol.games import Game, UnknownGame, get_game
 from samedeal_protocol.messages import ErrorCode
-from samedeal_server.store.link import Refused
+from samedeal_server.refusals import Refusal as Refusal
+from samedeal_server.storage.link import Refused
 
 _REASONS = {
     "bad_token": (ErrorCode.BAD_TOKEN, "No player on this server has that token."),
@@ -35,25 +36,6 @@ _REASONS = {
     "replaced": (ErrorCode.UNAVAILABLE, "This connection no longer holds your seat."),
     "stale": (ErrorCode.UNAVAILABLE, "The server was overtaken by another change: try again."),
 }
-
-
-class Refusal(Exception):
-    """A request that gets an `error`."""
-
-    def __init__(
-        self,
-        code: ErrorCode,
-        message: str,
-        *,
-        race: str | None = None,
-        seq: int | None = None,
-        retry_at: int | None = None,
-    ) -> None:
-        super().__init__(message)
-        self.code = code
-        self.race = race
-        self.seq = seq
-        self.retry_at = retry_at
 
 
 def explain(refused: Refused) -> Refusal:

@@ -8,10 +8,10 @@ from pydantic_core import to_json
 from samedeal_protocol import messages as m
 from samedeal_protocol.games import UNDO, MalformedMove, MoveError, Run, get_game
 from samedeal_protocol.messages.fields import Ref
-from samedeal_server.store.link import Refused
-from samedeal_server.store.slot import Slot
-from samedeal_server.store.state import RaceState
-from samedeal_server.store.store import Caller
+from samedeal_server.storage.link import Refused
+from samedeal_server.storage.slot import Slot
+from samedeal_server.storage.state import RaceState
+from samedeal_server.storage.store import Caller
 
 from . import views
 from .follower import START, Follower

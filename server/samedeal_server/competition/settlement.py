@@ -13,9 +13,9 @@ from samedeal_protocol.messages import (
 )
 from samedeal_protocol.standings import places
 from samedeal_server import metrics
-from samedeal_server.store.link import Refused
-from samedeal_server.store.state import RaceState, RatingWrite, Result, SettledRun
-from samedeal_server.store.store import Store
+from samedeal_server.storage.link import Refused
+from samedeal_server.storage.state import RaceState, RatingWrite, Result, SettledRun
+from samedeal_server.storage.store import Store
 
 from . import ghosts, merits
 from .ratings import Strength, after_race

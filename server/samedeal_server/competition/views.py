@@ -5,7 +5,7 @@ from typing import Any
 from samedeal_protocol.games import Run, commitment
 from samedeal_protocol.messages import DailyResult, RaceEnd
 from samedeal_protocol.messages.fields import Ref
-from samedeal_server.store.state import RaceState, RoomState
+from samedeal_server.storage.state import RaceState, RoomState
 
 from .ratings import Strength
 

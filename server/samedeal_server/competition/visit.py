@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING
 
 from samedeal_protocol import messages as m
 from samedeal_protocol.messages.fields import Ref
-from samedeal_server.store.link import Refused, Unavailable
-from samedeal_server.store.state import Greeted, PlayerState, RoomState
-from samedeal_server.store.store import Caller
+from samedeal_server.storage.link import Refused, Unavailable
+from samedeal_server.storage.state import Greeted, PlayerState, RoomState
+from samedeal_server.storage.store import Caller
 
 from . import pairing, views
 from .line import Line

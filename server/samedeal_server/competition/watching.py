@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING
 from samedeal_protocol import messages as m
 from samedeal_protocol.games import Run, get_game
 from samedeal_protocol.messages.fields import Ref
-from samedeal_server.store.link import Refused
-from samedeal_server.store.state import RaceState, RoomState
+from samedeal_server.storage.link import Refused
+from samedeal_server.storage.state import RaceState, RoomState
 
 from . import views
 from .follower import Follower

@@ -1,0 +1,1 @@
+"""The two ways in to the features: the websocket and HTTP."""

@@ -1,0 +1,1 @@
+"""Proved deals: the solver processes, and the supply that they keep full."""

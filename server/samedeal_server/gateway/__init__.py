@@ -1,1 +1,0 @@
-"""Sockets, HTTP and limits: everything between a client and the competition."""

@@ -1,0 +1,1 @@
+"""Sockets, addresses and rates. Nothing here knows about cards."""
