@@ -1,0 +1,55 @@
+"""What each mode of race allows and counts for. Code asks for a flag, never for a mode's name.
+
+A race is stored with its mode's flags, so it ends under the rules that it started with.
+"""
+
+from enum import StrEnum, auto
+
+
+class Flag(StrEnum):
+    #: The race changes ratings, and a clear goes on the `fastest` board.
+    RATED = auto()
+    #: The run is a player's one attempt at a daily, for the `daily` and `season` boards.
+    DAILY = auto()
+    #: `list_races` shows the race while it runs.
+    LISTED = auto()
+    #: The seed, boards and record stay secret after the race, while others can play its deal.
+    SEALED = auto()
+    #: The deal is always the server's choice, so a record must hold a winning line.
+    PROVED = auto()
+    #: The boards are sent after a countdown.
+    COUNTDOWN = auto()
+    #: In a race of two, a clear ends the other run as `beaten`.
+    CLEAR_BEATS = auto()
+    #: A player who makes no first move in time is `absent`.
+    FIRST_MOVE_DUE = auto()
+    #: A player who stays disconnected is `absent`.
+    PRESENCE_DUE = auto()
+    #: The clock stands still while no node is serving.
+    OUTAGE_PAUSES = auto()
+    #: Moves can be taken back, and hints asked for.
+    UNDO = auto()
+    #: Starting something else stops the run, where it would otherwise be refused.
+    YIELDS = auto()
+    #: The players can agree to race each other again.
+    REMATCH = auto()
+
+
+_AGAINST_OTHERS = frozenset({Flag.COUNTDOWN, Flag.CLEAR_BEATS, Flag.PRESENCE_DUE})
+
+MODES: dict[str, frozenset[Flag]] = {
+    "ranked": _AGAINST_OTHERS
+    | {Flag.RATED, Flag.FIRST_MOVE_DUE, Flag.LISTED, Flag.PROVED, Flag.REMATCH},
+    "rematch": _AGAINST_OTHERS | {Flag.LISTED, Flag.PROVED, Flag.REMATCH},
+    "room": _AGAINST_OTHERS | {Flag.REMATCH},
+    "house": _AGAINST_OTHERS | {Flag.LISTED, Flag.PROVED},
+    "ghost": _AGAINST_OTHERS,
+    "daily": frozenset({Flag.DAILY, Flag.SEALED, Flag.OUTAGE_PAUSES, Flag.PROVED}),
+    "past_daily": frozenset({Flag.PROVED}),
+    "practice": frozenset({Flag.UNDO, Flag.YIELDS}),
+}
+
+
+def has_flag(mode: str | None, flag: Flag) -> bool:
+    """A mode that this release doesn't know has no flags."""
+    return flag in MODES.get(mode or "", ())
