@@ -8,12 +8,11 @@ from .games import UNDO, Game, MoveError, Run, UnknownGame, commitment, get_game
 from .games.board import quoted
 from .messages import Record, RunRecord
 from .messages.results import RECORD_VERSION
+from .modes import Flag, has_flag
 from .standings import places
 
 __all__ = ["VerifyError", "load_record", "verify"]
 
-_MODES_WITH_UNDO = ("practice",)
-_MODES_DEALT_BY_THE_SERVER = ("ranked", "rematch", "daily", "past_daily", "house")
 _OUTCOMES_OF_THE_RULES = ("cleared", "stuck", "move_limit")
 
 
@@ -34,7 +33,8 @@ def load_record(data: bytes) -> Record:
     if not isinstance(found, dict) or "version" not in found:
         raise VerifyError("This is not a replay: it holds no record with a version.")
     # Before the fields, which another version is free to change.
-    _check_version(found["version"])
+    if isinstance(found["version"], int):
+        _check_version(found["version"])
     try:
         return Record.model_validate(found)
     except ValidationError as error:
@@ -84,7 +84,7 @@ def _check_run(game: Game, record: Record, claim: RunRecord, name: str) -> None:
             f"{name}: it has {len(claim.moves)} moves but {len(claim.times_ms)} times."
         )
     run = Run(game, record.seed)
-    may_undo = record.mode in _MODES_WITH_UNDO
+    may_undo = has_flag(record.mode, Flag.UNDO)
     last_ms = scored_ms = 0
     for number, (move, time_ms) in enumerate(zip(claim.moves, claim.times_ms, strict=True), 1):
         where = f"{name}, move {number}"
@@ -143,7 +143,7 @@ def _check_standings(runs: list[RunRecord]) -> None:
 
 def _check_solution(game: Game, record: Record) -> None:
     if record.solution is None:
-        if record.chosen_seed is False or record.mode in _MODES_DEALT_BY_THE_SERVER:
+        if record.chosen_seed is False or has_flag(record.mode, Flag.PROVED):
             raise VerifyError("The winning line is missing, though the server chose this deal.")
         return
     board = game.deal(record.seed)

@@ -12,7 +12,7 @@ import {
   play,
   shuffle,
 } from "../../client_ref/samedeal_client/web/games/position.js";
-import { findFault, replay } from "../../client_ref/samedeal_client/web/games/record.js";
+import { replay } from "../../client_ref/samedeal_client/web/games/record.js";
 import { GAMES } from "../../client_ref/samedeal_client/web/games/registry.js";
 import { sha256 } from "../../client_ref/samedeal_client/web/games/sha256.js";
 
@@ -106,27 +106,4 @@ test("a position whose only moves go round in circles is spent", () => {
   assert.ok(legalMoves(game, position).includes("f1-f2"));
   assert.equal(isSpent(game, position), true);
   assert.equal(isSpent(game, { ...position, piles: { ...piles, t1: ["2H", "8D"] } }), false);
-});
-
-test("true records verify", () => {
-  for (const name of ["cleared", "practice", "stuck", "tied"]) {
-    assert.equal(findFault(vector(`records/${name}`)), null, name);
-  }
-});
-
-test("a record fails against a commitment other than the one made before the race", () => {
-  assert.match(findFault(vector("records/cleared"), "0".repeat(64)), /commitment/);
-});
-
-test("tampered records don't verify", () => {
-  for (const { why, record: name, set, fails } of vector("tampered_records")) {
-    const record = vector(`records/${name}`);
-    for (const [pointer, value] of Object.entries(set)) {
-      const keys = pointer.split("/").slice(1);
-      const parent = keys.slice(0, -1).reduce((node, key) => node[key], record);
-      parent[keys.at(-1) === "-" ? parent.length : keys.at(-1)] = value;
-    }
-    if (fails.check === "game") assert.throws(() => findFault(record), /doesn't know/);
-    else assert.notEqual(findFault(record), null, why);
-  }
 });

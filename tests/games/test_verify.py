@@ -10,9 +10,13 @@ from tests.games.positions import VECTORS, vector
 
 WORDS_OF_CHECK = {
     "version": "version 2",
+    "field": "not a whole replay",
     "game": "no game",
+    "seed": "not valid Unicode",
+    "runs": "no runs",
+    "order": "listed after",
     "commitment": "not the one committed to",
-    "move": "can't|not a move|undo|is won",
+    "move": "can't|not a move|undo|is won|no more than",
     "times": "times|time goes back|clock",
     "score": "its score is",
     "time": "its time is",
@@ -25,6 +29,20 @@ WORDS_OF_CHECK = {
 
 def check(record):
     verify(load_record(json.dumps(record).encode()))
+
+
+def changed_record(case):
+    record = vector(f"records/{case['record']}")
+    for pointer, value in case["set"].items():
+        *path, last = (int(part) if part.isdigit() else part for part in pointer.split("/")[1:])
+        holder = record
+        for part in path:
+            holder = holder[part]
+        if last == "-":
+            holder.append(value)
+        else:
+            holder[last] = value
+    return record
 
 
 @pytest.mark.parametrize(
@@ -49,16 +67,7 @@ def test_the_good_records_pass(path):
 
 @pytest.mark.parametrize("case", vector("tampered_records"), ids=lambda case: case["why"])
 def test_a_tampered_record_fails_with_the_place_named(case):
-    record, fails = vector(f"records/{case['record']}"), case["fails"]
-    for pointer, value in case["set"].items():
-        *path, last = (int(part) if part.isdigit() else part for part in pointer.split("/")[1:])
-        holder = record
-        for part in path:
-            holder = holder[part]
-        if last == "-":
-            holder.append(value)
-        else:
-            holder[last] = value
+    record, fails = changed_record(case), case["fails"]
     with pytest.raises(VerifyError, match=f"(?i){WORDS_OF_CHECK[fails['check']]}") as failed:
         check(record)
     if "run" in fails:
@@ -66,6 +75,11 @@ def test_a_tampered_record_fails_with_the_place_named(case):
         assert str(failed.value).startswith(f"Run {fails['run']} ('{name}')")
     if "move" in fails:
         assert f", move {fails['move']}:" in str(failed.value)
+
+
+@pytest.mark.parametrize("case", vector("harmless_changes"), ids=lambda case: case["why"])
+def test_a_harmless_change_passes(case):
+    check(changed_record(case))
 
 
 def test_runs_out_of_order_fail():

@@ -38,10 +38,16 @@ def generate(directory):
 
 
 def test_the_published_files_are_current(tmp_path):
-    (tmp_path / "protocol").mkdir()
-    (tmp_path / "docs").mkdir()
+    names = (
+        "protocol/schema.json",
+        "protocol/asyncapi.json",
+        "docs/messages.md",
+        "client_ref/samedeal_client/web/games/modes.js",
+    )
+    for name in names:
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
     assert generate(tmp_path).returncode == 0
-    for name in ("protocol/schema.json", "protocol/asyncapi.json", "docs/messages.md"):
+    for name in names:
         current = (ROOT / name).read_text("utf-8") == (tmp_path / name).read_text("utf-8")
         assert current, f"{name} is stale: run `python -m samedeal_protocol.spec`"
 

@@ -1,10 +1,11 @@
-"""Write the specification's files and the reference page into a checkout."""
+"""Write the specification's files, the reference page and the browser's modes into a checkout."""
 
 import argparse
 import json
 from pathlib import Path
 
 from . import asyncapi, schema
+from .browser_modes import browser_modes
 from .reference import reference
 
 
@@ -14,6 +15,7 @@ def files() -> dict[str, str]:
         "protocol/schema.json": json.dumps(schema(), indent=2) + "\n",
         "protocol/asyncapi.json": json.dumps(asyncapi(), indent=2) + "\n",
         "docs/messages.md": reference(),
+        "client_ref/samedeal_client/web/games/modes.js": browser_modes(),
     }
 
 

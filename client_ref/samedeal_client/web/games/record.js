@@ -3,12 +3,14 @@
 /** @import { Record as RaceRecord, RunRecord } from "#protocol" */
 /** @import { Game, Position } from "./position.js" */
 
+import { hasFlag } from "./modes.js";
 import { commitment, isLegal, legalMoves, play, shuffle } from "./position.js";
+import { findBadField } from "./record-fields.js";
 import { gameById } from "./registry.js";
 
 const RECORD_VERSION = 1;
 const MOVE_LIMIT = 5000;
-const SERVER_DEALT = ["ranked", "rematch", "daily", "past_daily", "house"];
+const OUTCOMES_OF_THE_RULES = ["cleared", "stuck", "move_limit"];
 
 /**
  * The opening position and the one after each move. Throws at a move that the rules refuse.
@@ -21,7 +23,8 @@ export function replay(game, seed, moves) {
   const positions = [...line];
   for (const [index, move] of moves.entries()) {
     const last = line[line.length - 1];
-    if (move === "undo" && line.length > 1) line.pop();
+    if (index >= MOVE_LIMIT) throw new Error(`move ${index + 1} is past the limit of moves`);
+    if (move === "undo" && line.length > 1 && last.score < game.cards) line.pop();
     else if (isLegal(game, last, move)) line.push(play(game, last, move));
     else throw new Error(`move ${index + 1}, ${move}, is illegal`);
     const next = line[line.length - 1];
@@ -54,16 +57,25 @@ function forcedOutcome(game, positions) {
 }
 
 /**
- * @param {RaceRecord} record
- * @param {RunRecord} run
+ * @param {string} outcome
  * @param {string | null} forced
+ * @param {boolean} mayUndo With undo, a stuck board need not end the run.
  */
-function outcomeFits({ mode, runs }, { outcome, player }, forced) {
-  if (outcome === forced) return true;
-  if (["cleared", "stuck", "move_limit"].includes(outcome)) return false;
-  // In practice a stuck board can be undone, so it need not end the run.
-  if (forced && !(forced === "stuck" && mode === "practice")) return false;
-  return outcome !== "beaten" || !!player.ghost || runs.some((run) => run.outcome === "cleared");
+function outcomeFits(outcome, forced, mayUndo) {
+  const couldGoOn = !forced || (mayUndo && forced === "stuck");
+  return outcome === forced || (couldGoOn && !OUTCOMES_OF_THE_RULES.includes(outcome));
+}
+
+/**
+ * @param {Game} game
+ * @param {string} seed
+ * @param {string[]} moves
+ */
+function replayWithoutUndo(game, seed, moves) {
+  const undo = moves.indexOf("undo");
+  const positions = replay(game, seed, undo < 0 ? moves : moves.slice(0, undo));
+  if (undo >= 0) throw new Error(`move ${undo + 1} is an undo, which only practice allows`);
+  return positions;
 }
 
 /**
@@ -73,57 +85,94 @@ function outcomeFits({ mode, runs }, { outcome, player }, forced) {
 function checkRun(record, run) {
   const { moves, times_ms: times } = run;
   const game = gameById(record.game);
-  if (record.runs.some((other) => other !== run && other.player.id === run.player.id)) {
-    throw new Error("its player has two runs");
+  if (times.length !== moves.length) {
+    throw new Error(`it has ${moves.length} moves but ${times.length} times`);
   }
-  if (record.mode !== "practice" && moves.includes("undo")) throw new Error("it has an undo");
-  const positions = replay(game, record.seed, moves);
   const limit = record.time_limit_ms ?? Infinity;
-  const timely = times.every((ms, index) => ms >= (times[index - 1] ?? 0) && ms <= limit);
-  if (times.length !== moves.length || !timely) throw new Error("its moves' times don't fit");
+  const untimely = times.findIndex((ms, index) => ms < (times[index - 1] ?? 0) || ms > limit);
+  if (untimely >= 0) throw new Error(`move ${untimely + 1} has an impossible time`);
+  const mayUndo = hasFlag(record.mode, "undo");
+  const positions = (mayUndo ? replay : replayWithoutUndo)(game, record.seed, moves);
   const [ms, score] = rises(positions, times).at(-1) ?? [0, positions[0].score];
   if (score !== run.score) throw new Error(`its moves score ${score}, not ${run.score}`);
   if (ms !== run.time_ms) throw new Error(`its time is ${ms} ms, not ${run.time_ms}`);
-  if (!outcomeFits(record, run, forcedOutcome(game, positions))) {
+  if (!outcomeFits(run.outcome, forcedOutcome(game, positions), mayUndo)) {
     throw new Error(`it can't have ended as ${run.outcome}`);
   }
-  const ahead = record.runs.filter(
-    (other) => other.score > score || (other.score === score && other.time_ms < ms),
-  ).length;
-  if (run.place !== ahead + 1) throw new Error(`its place is ${ahead + 1}, not ${run.place}`);
+}
+
+/**
+ * @param {RunRecord} run
+ * @param {RunRecord} other
+ */
+const beats = (run, other) =>
+  run.score > other.score || (run.score === other.score && run.time_ms < other.time_ms);
+
+/**
+ * @param {RaceRecord} record
+ * @param {RunRecord} run
+ */
+function checkStanding({ runs }, run) {
+  const earlier = runs.slice(0, runs.indexOf(run));
+  const place = runs.filter((other) => beats(other, run)).length + 1;
+  if (run.place !== place) throw new Error(`its place is ${place}, not ${run.place}`);
+  if (earlier.some((other) => beats(run, other))) {
+    throw new Error("it is listed after a run that it beat");
+  }
+  const cleared = runs.some(({ outcome }) => outcome === "cleared");
+  // A ghost may have been beaten in the race where it was recorded.
+  if (run.outcome === "beaten" && !cleared && !run.player.ghost) {
+    throw new Error("it can't have ended as beaten, since no run cleared the board");
+  }
+  if (earlier.some(({ player }) => player.id === run.player.id)) {
+    throw new Error("its player has two runs");
+  }
 }
 
 /** @param {RaceRecord} record */
 function checkSolution({ game: id, seed, solution, chosen_seed, mode }) {
   const game = gameById(id);
   if (!solution) {
-    if (chosen_seed === false || SERVER_DEALT.includes(mode)) throw new Error("it is missing");
-  } else if (replay(game, seed, solution).at(-1)?.score !== game.cards) {
+    if (chosen_seed === false || hasFlag(mode, "proved")) throw new Error("it is missing");
+  } else if (replayWithoutUndo(game, seed, solution).at(-1)?.score !== game.cards) {
     throw new Error("it doesn't win");
   }
 }
 
 /**
+ * @param {string} subject
+ * @param {() => void} check
+ */
+function faultOf(subject, check) {
+  try {
+    check();
+    return null;
+  } catch (error) {
+    return `${subject} is wrong: ${/** @type {Error} */ (error).message}.`;
+  }
+}
+
+/**
  * What is wrong with a record, or null if nothing is. Throws if its game is unknown.
+ * The checks are those of samedeal_protocol/verify.py, and shared vectors keep the two equal.
  * @param {RaceRecord} record
  * @param {string} promised The commitment, as it was given before play if we were there.
  */
 export function findFault(record, promised = record.commitment) {
   if (record.version !== RECORD_VERSION) return "The record is in a format this page can't read.";
-  if (commitment(gameById(record.game), record.seed) !== promised) {
+  const field = findBadField(record);
+  if (field) return `The record isn't whole: ${field} is missing, or of the wrong type.`;
+  const game = gameById(record.game);
+  if (/\p{Surrogate}/u.test(record.seed)) return "The seed is not valid Unicode text.";
+  if (commitment(game, record.seed) !== promised || record.commitment !== promised) {
     return "The seed doesn't match the commitment made before the race.";
   }
-  /** @type {[string, () => void][]} */
-  const checks = [["The winning line", () => checkSolution(record)]];
-  for (const run of record.runs) {
-    checks.push([`The run of ${run.player.name}`, () => checkRun(record, run)]);
-  }
-  for (const [subject, check] of checks) {
-    try {
-      check();
-    } catch (error) {
-      return `${subject} is wrong: ${/** @type {Error} */ (error).message}.`;
+  if (!record.runs.length) return "The record has no runs.";
+  for (const check of [checkRun, checkStanding]) {
+    for (const run of record.runs) {
+      const fault = faultOf(`The run of ${run.player.name}`, () => check(record, run));
+      if (fault) return fault;
     }
   }
-  return null;
+  return faultOf("The winning line", () => checkSolution(record));
 }
