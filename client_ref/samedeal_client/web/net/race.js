@@ -70,6 +70,11 @@ export class Race {
     return { score: shown ?? score, outcome };
   }
 
+  /** @param {Parameters<Run["input"]>[0]} gesture */
+  input(gesture) {
+    if (this.connection.status !== "replaced") this.run?.input(gesture);
+  }
+
   /** @param {ServerMessage} frame */
   receive(frame) {
     switch (frame.type) {

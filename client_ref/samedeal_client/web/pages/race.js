@@ -8,6 +8,7 @@ import { codeOf } from "../net/connection.js";
 import { table } from "../table/table.js";
 import { actions, button, link, message, openDialog, warning } from "../ui/controls.js";
 import { every, h, live, prefersStillness, setText } from "../ui/dom.js";
+import { raceHead } from "../ui/race-head.js";
 import { go, path } from "../ui/routes.js";
 import { CHOSEN_SEED, OPEN_TABLE, outcomeName, plural } from "../ui/words.js";
 import { result } from "./result.js";
@@ -115,6 +116,7 @@ export async function racePage({ session, args: [id = ""], until }) {
   const playing = new AbortController();
   until.addEventListener("abort", () => playing.abort());
   const parts = {
+    head: raceHead(race, playing.signal),
     curtain: curtain(session, race, playing.signal),
     stop: () => stop(session, race),
     confirmStop: () => confirmStop(session, race),

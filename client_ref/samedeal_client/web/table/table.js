@@ -9,15 +9,15 @@ import { drawCard } from "../board/card.js";
 import { playByKeyboard, shortcutOf } from "../board/keyboard.js";
 import { playByPointer } from "../board/pointer.js";
 import { cardName, UNKNOWN } from "../games/cards.js";
+import { hasFlag } from "../games/modes.js";
 import { isSpent, STOCK } from "../games/position.js";
 import { openHelp } from "../pages/rules.js";
 import { describeMove, narrate } from "../ui/commentary.js";
 import { button, icon, iconButton } from "../ui/controls.js";
 import { fill, h, live } from "../ui/dom.js";
 import { toast } from "../ui/notices.js";
-import { raceClock, racers } from "../ui/racers.js";
+import { racers } from "../ui/racers.js";
 import { openSettings } from "../ui/settings.js";
-import { modeName } from "../ui/words.js";
 
 const NUDGE_AFTER_MS = 600;
 
@@ -80,9 +80,7 @@ function wasteSpread(session, race, until) {
  */
 function beginPlay(session, race, run, { board, nudge, stop }, until) {
   /** @type {Run["input"]} */
-  const play = (gesture) => {
-    if (session.connection.status !== "replaced") run.input(gesture);
-  };
+  const play = (gesture) => race.input(gesture);
   playByPointer(board, play);
   playByKeyboard(board, play, until);
   run.resolved.on(({ gesture, moves }) => {
@@ -114,11 +112,11 @@ function beginPlay(session, race, run, { board, nudge, stop }, until) {
 /**
  * @param {Session} session
  * @param {Race} race
- * @param {{curtain: HTMLElement, stop: () => unknown, confirmStop: () => unknown}} page What lies
- *   over the board before and after the run, and the page's two ways to stop it.
+ * @param {{head: HTMLElement, curtain: HTMLElement, stop: () => unknown, confirmStop: () => unknown}} page
+ *   The title and clock, what lies over the board before and after the run, and two ways to stop it.
  * @param {AbortSignal} until
  */
-export function table(session, race, { curtain, stop, confirmStop }, until) {
+export function table(session, race, { head, curtain, stop, confirmStop }, until) {
   const { game, header } = race;
   const board = new Board(game, { label: "Your table", playable: true, until });
   const nudge = h("div", { class: "nudge", role: "status" });
@@ -126,8 +124,8 @@ export function table(session, race, { curtain, stop, confirmStop }, until) {
   /** @type {Record<string, HTMLButtonElement>} By shortcut. */
   const tools = {
     s: waste.toggle,
-    ...(header.mode === "practice" && {
-      u: button([icon("undo"), "Undo"], () => race.run?.input({ kind: "undo" })),
+    ...(hasFlag(header.mode, "undo") && {
+      u: button([icon("undo"), "Undo"], () => race.input({ kind: "undo" })),
       h: button([icon("bulb"), "Hint"], () => hint(session, race, board)),
     }),
     x: button([icon("flag"), "Stop"], confirmStop),
@@ -166,22 +164,10 @@ export function table(session, race, { curtain, stop, confirmStop }, until) {
     });
   narrate(session, race, until);
 
-  const notes = [header.chosen_seed && "Chosen seed", header.open_table && "Open table"];
   const element = h(
     "div",
     "race",
-    h(
-      "div",
-      "race-head",
-      h("a", { href: "#/", class: "button quiet square", "aria-label": "Home" }, icon("back")),
-      h(
-        "div",
-        "title",
-        h("h1", "", game.name),
-        h("p", "", [modeName(header.mode), header.date, ...notes].filter(Boolean).join(" · ")),
-      ),
-      raceClock(race, until),
-    ),
+    head,
     racers(session, race, until),
     h("div", "table felt", board.element, curtain),
     nudge,
