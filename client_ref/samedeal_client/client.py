@@ -15,7 +15,7 @@ from .events import Event
 from .link import Link
 from .lobby import Lobby
 from .race import Race
-from .watching import Gallery, WatchedRace, WatchedRoom
+from .watching import WatchedRace, WatchedRoom, Watcher
 
 
 def connect(
@@ -49,9 +49,9 @@ class Client:
         self._hello = hello
         self._player: Player | None = None
         self._clock_offset_ms = 0.0
-        self._link = Link(addresses, patience, self._greet, self._take)
+        self._link = Link(addresses, patience, self._greet, self._apply)
         self._lobby = Lobby(self._link)
-        self._gallery = Gallery(self._link)
+        self._watcher = Watcher(self._link)
 
     async def __aenter__(self) -> Self:
         await self._link.open()
@@ -130,7 +130,7 @@ class Client:
     async def queue(self, game: str, *, wait: bool = True) -> Race:
         """Wait for a rated race. Cancelling the call leaves the queue."""
         request = checked(messages.Queue, game=game)
-        return await _dealt(await self._lobby.offer(request, messages.LeaveQueue()), wait)
+        return await _once_started(await self._lobby.offer(request, messages.LeaveQueue()), wait)
 
     async def leave_queue(self) -> Race | None:
         """Stop waiting, so that `queue` raises `Withdrawn`. Gives the race, if already paired."""
@@ -140,7 +140,7 @@ class Client:
         """Offer or accept a rematch, and wait for the others. Cancelling takes the offer back."""
         request = checked(messages.Rematch, race=_id(race))
         withdrawal = messages.CancelRematch(race=request.race)
-        return await _dealt(await self._lobby.offer(request, withdrawal), wait)
+        return await _once_started(await self._lobby.offer(request, withdrawal), wait)
 
     async def cancel_rematch(self, race: Race | str) -> Race | None:
         """Take the offer back, so that `rematch` raises `Withdrawn`. Gives the race if too late."""
@@ -181,7 +181,7 @@ class Client:
 
     async def next_race(self, *, wait: bool = True) -> Race:
         """The race that you are in, or else the next that seats you, as when a room fills."""
-        return await _dealt(await self._lobby.next_race(), wait)
+        return await _once_started(await self._lobby.next_race(), wait)
 
     async def daily(self, game: str) -> Race:
         """Start your one attempt at today's daily, or resume it."""
@@ -254,18 +254,18 @@ class Client:
 
     async def watch(self, race: str) -> WatchedRace:
         """Watch a race, in place of whatever you watched."""
-        return await self._gallery.watch(checked(messages.Watch, race=race))
+        return await self._watcher.watch(checked(messages.Watch, race=race))
 
     async def watch_room(self, code: str) -> WatchedRoom:
         """Watch a room and each race in it, in place of whatever you watched."""
-        return await self._gallery.watch_room(checked(messages.WatchRoom, code=code))
+        return await self._watcher.watch_room(checked(messages.WatchRoom, code=code))
 
     async def unwatch(self) -> None:
         """Stop watching."""
         await self._link.ask(messages.Unwatch(), messages.Unwatched)
 
     async def _start(self, request: Message, wait: bool = True) -> Race:
-        return await _dealt(await self._lobby.start(request), wait)
+        return await _once_started(await self._lobby.start(request), wait)
 
     async def _greet(self, connection: Connection) -> None:
         welcome = await connection.ask(self._hello) if self._hello else None
@@ -276,23 +276,23 @@ class Client:
             self._clock_offset_ms = pong.now - (began + time.monotonic()) / 2 * 1000
         if isinstance(welcome, messages.Welcome):
             await self._lobby.resume(connection, welcome)
-        await self._gallery.resume(connection)
+        await self._watcher.resume(connection)
 
-    def _take(self, message: Message) -> None:
+    def _apply(self, message: Message) -> None:
         if isinstance(message, messages.Welcome):
             # With no name, or coming back would undo a renaming.
             self._hello = messages.Hello(protocol=PROTOCOL_VERSION, token=message.token)
         if isinstance(message, messages.Welcome | messages.Renamed):
             self._player = message.player
-        self._lobby.take(message)
-        self._gallery.take(message)
+        self._lobby.apply(message)
+        self._watcher.apply(message)
 
 
 def _id(race: Race | WatchedRace | str) -> str:
     return race.id if isinstance(race, Race | WatchedRace) else race
 
 
-async def _dealt(race: Race, wait: bool) -> Race:
+async def _once_started(race: Race, wait: bool) -> Race:
     if wait:
         await race.started()
     return race

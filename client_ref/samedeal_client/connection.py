@@ -21,7 +21,7 @@ OPEN_TIMEOUT_S = 5.0
 PING_INTERVAL_S = 3.0
 PING_TIMEOUT_S = 5.0
 CLOSE_TIMEOUT_S = 1.0
-# For a server that answers pings and nothing else. A start may rightly wait for a deal.
+# When to give up a server that answers only pings. It is long, since a start may wait for a deal.
 ANSWER_TIMEOUT_S = 45.0
 MAX_FRAME = 32 * 2**20
 
@@ -133,7 +133,7 @@ class Connection:
         try:
             while True:
                 if message := parse_server(await self._socket.recv(decode=False)):
-                    self._take(message)
+                    self._apply(message)
         except ConnectionClosed as closed:
             said = closed.rcvd.reason.rstrip(".") if closed.rcvd else ""
             self.ended = self.ended or said or "the connection was lost"
@@ -146,7 +146,7 @@ class Connection:
                 if not asked.done():
                     asked.set_result(None)
 
-    def _take(self, message: Message) -> None:
+    def _apply(self, message: Message) -> None:
         if isinstance(message, Error) and message.code == "unavailable":
             self.unavailable_since = self.unavailable_since or time.monotonic()
         elif message.type != "pong":

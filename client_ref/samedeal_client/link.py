@@ -35,31 +35,34 @@ RECHECK_S = 10.0
 M = TypeVar("M", bound=Message)
 
 log = logging.getLogger("samedeal_client")
-# Not the shared generator: programs that seed that would all come back in the same instant.
-_dice = random.Random()
+# A generator of its own: programs that seed the shared one would all reconnect at the same instant.
+_random = random.Random()
 
 
 class Backoff:
-    """Random pauses that grow, for as long as there is patience."""
+    """Random pauses between tries, which grow until `patience_s` has passed."""
 
     def __init__(self, patience_s: float | None) -> None:
         self._patience_s = patience_s
         self._since: float | None = None
         self._longest_s = FIRST_PAUSE_S
 
-    def spend(self, giving_up: SamedealError) -> None:
+    def check_patience(self, giving_up: SamedealError) -> None:
         self._since = self._since or time.monotonic()
         if self._patience_s is not None and time.monotonic() - self._since >= self._patience_s:
             raise giving_up from None
 
     async def pause(self, giving_up: SamedealError) -> None:
-        self.spend(giving_up)
-        await asyncio.sleep(_dice.uniform(0, self._longest_s))
+        self.check_patience(giving_up)
+        await asyncio.sleep(_random.uniform(0, self._longest_s))
         self._longest_s = min(self._longest_s * 2, LONGEST_PAUSE_S)
 
 
 class Link:
-    """Keeps one greeted connection at a time, and wakes whoever waits when anything changes."""
+    """Keeps one connection open, and wakes the callers of `until` whenever state may have changed.
+
+    `greet` runs on each new connection before anything else may use it.
+    """
 
     def __init__(
         self,
@@ -73,7 +76,7 @@ class Link:
         self._greet = greet
         self._receive = receive
         self._connection: Connection | None = None
-        self._keeper: asyncio.Task[None] | None = None
+        self._reconnector: asyncio.Task[None] | None = None
         self._failure: SamedealError | None = None
         self._waiters: set[asyncio.Future[None]] = set()
         self._streams: WeakSet[EventStream] = WeakSet()
@@ -88,15 +91,15 @@ class Link:
         return self._connection if self._connection and not self._connection.ended else None
 
     async def open(self) -> None:
-        if self._keeper is None:
+        if self._reconnector is None:
             self._connection = await self._connect(Backoff(UNAVAILABLE_FOR_S), first=True)
-            self._keeper = asyncio.create_task(self._keep(self._connection))
+            self._reconnector = asyncio.create_task(self._stay_connected(self._connection))
 
     async def close(self) -> None:
         self._fail(Disconnected("The client is closed."), quietly=True)
-        if self._keeper:
-            self._keeper.cancel()
-            await asyncio.wait([self._keeper])
+        if self._reconnector:
+            self._reconnector.cancel()
+            await asyncio.wait([self._reconnector])
         if self._connection:
             await self._connection.close()
 
@@ -128,7 +131,7 @@ class Link:
         return bool(holds())
 
     async def ready(self) -> Connection:
-        if self._keeper is None and not self._failure:
+        if self._reconnector is None and not self._failure:
             raise Disconnected("The client isn't connected: await it, or use `async with`.")
         await self.until(lambda: self.connection and not self._failure)
         assert self._connection
@@ -141,31 +144,31 @@ class Link:
             connection = await self.ready()
             try:
                 answer = await connection.ask(request)
-            except (Dropped, Unavailable) as setback:
-                await self.recover(connection, setback, backoff)
+            except (Dropped, Unavailable) as failure:
+                await self.recover(connection, failure, backoff)
                 continue
             if not isinstance(answer, answer_type):
                 raise SamedealError(f"The server answered `{request.type}` with `{answer.type}`.")
             return answer
 
     async def recover(
-        self, connection: Connection, setback: Dropped | Unavailable, backoff: Backoff
+        self, connection: Connection, failure: Dropped | Unavailable, backoff: Backoff
     ) -> None:
         """Wait until a request that went unanswered is worth another try."""
-        if isinstance(setback, Dropped):
-            # The reconnection has had its own pause, so only the patience matters here.
-            backoff.spend(Unreachable(f"{connection.address} keeps dropping: {setback}."))
+        if isinstance(failure, Dropped):
+            # Reconnecting pauses by itself, so there is no second pause here.
+            backoff.check_patience(Unreachable(f"{connection.address} keeps dropping: {failure}."))
             return
         since = connection.unavailable_since
         if since and time.monotonic() - since > UNAVAILABLE_FOR_S:
             connection.abort("the server is unavailable")
-        await backoff.pause(setback)
+        await backoff.pause(failure)
 
-    async def _keep(self, connection: Connection) -> None:
+    async def _stay_connected(self, connection: Connection) -> None:
         try:
             while True:
                 await connection.wait_closed()
-                _check_welcome_back(connection)
+                _raise_if_shut_out(connection)
                 log.info("Reconnecting to %s: %s", connection.address, connection.ended)
                 self._publish(Reconnecting(str(connection.ended)))
                 self._addresses.rotate(-1)
@@ -181,33 +184,33 @@ class Link:
 
     async def _connect(self, backoff: Backoff, *, first: bool = False) -> Connection:
         while True:
-            setbacks: dict[Address, Exception] = {}
+            failures: dict[Address, Exception] = {}
             for _ in range(len(self._addresses)):
                 try:
                     return await self._greeted(self.address)
-                except (Dropped, Unavailable, RateLimited) as setback:
-                    if first and isinstance(setback, RateLimited):
+                except (Dropped, Unavailable, RateLimited) as failure:
+                    if first and isinstance(failure, RateLimited):
                         raise
-                    log.info("Can't connect to %s: %s", self.address, setback)
-                    setbacks[self.address] = setback
+                    log.info("Can't connect to %s: %s", self.address, failure)
+                    failures[self.address] = failure
                     self._addresses.rotate(-1)
-            causes = (f"{address}: {str(why).rstrip('.')}" for address, why in setbacks.items())
+            causes = (f"{address}: {str(why).rstrip('.')}" for address, why in failures.items())
             unreachable = Unreachable(f"Can't reach {'; '.join(causes)}.")
-            if first and all(isinstance(why, NoServer) for why in setbacks.values()):
+            if first and all(isinstance(why, NoServer) for why in failures.values()):
                 raise unreachable
             await backoff.pause(unreachable)
 
     async def _greeted(self, address: Address) -> Connection:
-        connection = await Connection.open(address, self._take)
+        connection = await Connection.open(address, self._apply)
         try:
             await self._greet(connection)
         except BaseException:
             connection.abort("the greeting failed")
-            _check_welcome_back(connection)
+            _raise_if_shut_out(connection)
             raise
         return connection
 
-    def _take(self, message: Message) -> None:
+    def _apply(self, message: Message) -> None:
         self._receive(message)
         self._publish(message)
 
@@ -224,7 +227,7 @@ class Link:
             self.changed()
 
 
-def _check_welcome_back(connection: Connection) -> None:
+def _raise_if_shut_out(connection: Connection) -> None:
     if connection.close_code == CloseCode.REPLACED:
         raise Replaced("This player has connected from somewhere else.")
     if connection.close_code == CloseCode.BANNED:

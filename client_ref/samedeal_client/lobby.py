@@ -11,7 +11,7 @@ from .errors import Busy, NotFound, NotStarted, Refused, Unavailable, Withdrawn
 from .link import RECHECK_S, Backoff, Link
 from .race import Race
 
-# How long a `race_start` may trail the refusal that it caused.
+# A repeated start is refused as `busy` if the first one worked. Its `race_start` comes within this.
 _LATE_START_S = 1.0
 
 
@@ -24,7 +24,7 @@ class Lobby:
         self._open: dict[str, Race] = {}
         self._latest: Race | None = None
         #: The latest race, until a caller has been handed it.
-        self._unclaimed: Race | None = None
+        self._not_handed_over: Race | None = None
         #: The `queue` or `rematch` that is waiting for others.
         self._offer: Message | None = None
 
@@ -32,7 +32,7 @@ class Lobby:
     def race(self) -> Race | None:
         return self._latest if self._latest and not self._latest._run.over else None
 
-    def take(self, message: Message) -> None:
+    def apply(self, message: Message) -> None:
         match message:
             case messages.Welcome():
                 self._me = message.player.id
@@ -45,18 +45,18 @@ class Lobby:
             case messages.RaceStart() if message.race not in self._open:
                 self._open = {id: race for id, race in self._open.items() if not race._closed}
                 race = self._open[message.race] = Race(self._link, message, self._me)
-                self._latest = self._unclaimed = race
+                self._latest = self._not_handed_over = race
             case messages.RaceStart() | messages.Board() | messages.Moved() | messages.Progress():
                 if message.race in self._open:
-                    self._open[message.race]._take(message)
+                    self._open[message.race]._apply(message)
             case RaceEnd():
                 if any(standing.player.id == self._me for standing in message.standings):
                     self.last_result = message
                 if message.race in self._open:
-                    self._open.pop(message.race)._take(message)
+                    self._open.pop(message.race)._apply(message)
 
     async def resume(self, connection: Connection, welcome: messages.Welcome) -> None:
-        """Find out what became of the races that `welcome` and what followed it left unsaid."""
+        """After a reconnect, ask for the result of each open race that `welcome` doesn't name."""
         if (welcome.race and welcome.race not in self._open) or (welcome.room and not self.room):
             raise Dropped("the server broke off in the middle of resuming")
         for race in list(self._open.values()):
@@ -75,9 +75,9 @@ class Lobby:
         """Send a request that brings a race at once."""
         before = self._latest
         self._give_up_rematch()
-        answer = await self._once(request, lambda: self._latest is not before)
+        answer = await self._ask_once(request, lambda: self._latest is not before)
         if isinstance(answer, messages.RaceStart):
-            return self._claim()
+            return self._hand_over()
         return await self._await_race(before, lambda: self.room is None, "You have left the room.")
 
     async def offer(self, request: Message, withdrawal: Message) -> Race:
@@ -91,7 +91,7 @@ class Lobby:
         try:
             repeated = False
             while not answered():
-                await self._once(request, answered, repeated=repeated, repeatable=True)
+                await self._ask_once(request, answered, repeated=repeated, repeatable=True)
                 await self._until_or_dropped(answered)
                 repeated = True
         except BaseException as error:
@@ -103,7 +103,7 @@ class Lobby:
                 self._offer = None
         if self._latest is before:
             raise Withdrawn("You have stopped waiting for a race.")
-        return self._claim()
+        return self._hand_over()
 
     async def withdraw(self, request: Message, offer_type: type[Message]) -> Race | None:
         """Take back an offer, and give the race if it came too late."""
@@ -115,20 +115,20 @@ class Lobby:
             if self._offer is offer:
                 self._offer = None
             self._link.changed()
-        return None if self._latest is before else self._claim()
+        return None if self._latest is before else self._hand_over()
 
     async def enter(self, request: messages.CreateRoom | messages.JoinRoom) -> Room:
         before = self.room.code if self.room else None
-        self._unclaimed = None
+        self._not_handed_over = None
         self._give_up_rematch()
-        answer = await self._once(request, lambda: bool(self.room and self.room.code != before))
+        answer = await self._ask_once(request, lambda: bool(self.room and self.room.code != before))
         room = answer or self.room
         assert isinstance(room, Room)
         return room
 
     async def next_race(self) -> Race:
-        if self.race or self._unclaimed:
-            return self._claim()
+        if self.race or self._not_handed_over:
+            return self._hand_over()
         in_room = self.room is not None
         return await self._await_race(
             self._latest, lambda: in_room and self.room is None, "You are no longer in the room."
@@ -138,19 +138,19 @@ class Lobby:
         await self._link.until(lambda: self._latest is not before or in_vain())
         if self._latest is before:
             raise Withdrawn(why)
-        return self._claim()
+        return self._hand_over()
 
     def _give_up_rematch(self) -> None:
-        """Starting something else ends an offer of a rematch. In a queue it is `busy` instead."""
+        """Take back an offer of a rematch, because the player is starting something else."""
         if isinstance(self._offer, messages.Rematch):
             if self._link.connection:
                 self._link.connection.send(messages.CancelRematch(race=self._offer.race))
             self._offer = None
             self._link.changed()
 
-    def _claim(self) -> Race:
+    def _hand_over(self) -> Race:
         assert self._latest
-        self._unclaimed = None
+        self._not_handed_over = None
         return self._latest
 
     async def _until_or_dropped(self, holds: Callable[[], bool]) -> None:
@@ -159,7 +159,7 @@ class Lobby:
             lambda: holds() or not connection or connection.ended is not None, RECHECK_S
         )
 
-    async def _once(
+    async def _ask_once(
         self,
         request: Message,
         happened: Callable[[], bool],
@@ -169,26 +169,27 @@ class Lobby:
     ) -> Message | None:
         """Give the request's answer, or None if that was lost but the request has had its effect.
 
-        Only `welcome` tells what the player is in, so a doubt is settled by reconnecting.
+        Only `welcome` says which race and room the player is in, so the client reconnects to
+        learn whether an unanswered request worked.
         """
         backoff = Backoff(self._link.patience_s)
-        looked_again = False
+        reconnected = False
         while True:
             connection = await self._link.ready()
             if happened():
                 return None
             try:
                 return await connection.ask(request)
-            except (Dropped, Unavailable) as setback:
+            except (Dropped, Unavailable) as failure:
                 if not repeatable:
                     connection.abort("the server is unavailable")
-                await self._link.recover(connection, setback, backoff)
+                await self._link.recover(connection, failure, backoff)
             except Refused as refused:
                 # An earlier sending may have gone through after all, and be the obstacle.
                 if repeated and await self._link.until(happened, _LATE_START_S):
                     return None
-                if not repeated or looked_again or not isinstance(refused, Busy):
+                if not repeated or reconnected or not isinstance(refused, Busy):
                     raise
-                looked_again = True
+                reconnected = True
                 connection.abort("the server knows of something that the client doesn't")
             repeated = True

@@ -18,16 +18,16 @@ WINDOW = 60
 
 
 @dataclass(slots=True)
-class _Unconfirmed:
+class _PendingMove:
     move: str
     #: True once stored, False if dropped, or else the reason for its refusal.
-    fate: asyncio.Future[bool | SamedealError]
+    stored: asyncio.Future[bool | SamedealError]
     #: The number under which it was last sent.
     seq: int | None = None
 
 
 class OwnRun:
-    """A move leaves the line only when the server's `seq` has said what became of it."""
+    """A move stays pending until the server's `seq` shows whether it was stored."""
 
     def __init__(self, link: Link, race: str, game: str) -> None:
         self.board: View | None = None
@@ -39,33 +39,33 @@ class OwnRun:
         self._link = link
         self._race = race
         self._game = game
-        self._line: deque[_Unconfirmed] = deque()
-        self._in_doubt = False
+        self._pending: deque[_PendingMove] = deque()
+        self._needs_sync = False
         self._sender: asyncio.Task[None] | None = None
 
     async def play(self, moves: tuple[str, ...]) -> bool:
         if self.over:
             return False
         loop = asyncio.get_running_loop()
-        entries = [_Unconfirmed(move, loop.create_future()) for move in moves]
-        self._line += entries
+        entries = [_PendingMove(move, loop.create_future()) for move in moves]
+        self._pending += entries
         # A task of its own, so that a caller who is cancelled leaves no move half sent.
         if self._sender is None or self._sender.done():
             self._sender = asyncio.create_task(self._send_all())
         for entry in entries:
-            fate = await asyncio.shield(entry.fate)
-            if isinstance(fate, SamedealError):
-                raise fate
-            if not fate:
+            stored = await asyncio.shield(entry.stored)
+            if isinstance(stored, SamedealError):
+                raise stored
+            if not stored:
                 return False
         return True
 
     async def settled(self) -> None:
         """Wait until no move is on its way."""
-        if self._line:
-            await asyncio.shield(self._line[-1].fate)
+        if self._pending:
+            await asyncio.shield(self._pending[-1].stored)
 
-    def take_moved(self, moved: messages.Moved) -> None:
+    def apply_moved(self, moved: messages.Moved) -> None:
         if self.board and moved.seq == self.seq + 1 and self._confirm(moved.seq):
             piles = {**self.board.piles, **moved.piles}
             self.board = View(
@@ -78,18 +78,18 @@ class OwnRun:
                 moved.legal,
             )
         elif moved.seq > self.seq:
-            # It holds only the piles that changed since a move whose answer never came.
-            self._in_doubt = True
+            # An earlier `moved` was lost, and this one lacks the piles that it changed.
+            self._needs_sync = True
 
-    def take_board(self, board: messages.Board) -> None:
+    def apply_board(self, board: messages.Board) -> None:
         while self.seq < board.seq and self._confirm(self.seq + 1):
             pass
         if board.seq != self.seq:
-            # The moves that wait were chosen for a position which the server doesn't have.
-            self._drop_line()
+            # The pending moves were chosen for a position which the server doesn't have.
+            self._drop_pending()
             self.history = {seq: move for seq, move in self.history.items() if seq <= board.seq}
             self.seq = board.seq
-        self._in_doubt = False
+        self._needs_sync = False
         self.board = View(
             self._game,
             board.piles,
@@ -106,49 +106,49 @@ class OwnRun:
         self._link.changed()
 
     def _confirm(self, seq: int) -> bool:
-        if not self._line or self._line[0].seq != seq:
+        if not self._pending or self._pending[0].seq != seq:
             return False
-        entry = self._line.popleft()
+        entry = self._pending.popleft()
         self.seq = seq
         self.history[seq] = entry.move
-        entry.fate.set_result(True)
+        entry.stored.set_result(True)
         return True
 
-    def _drop_line(self, fate: bool | SamedealError = False) -> None:
-        while self._line:
-            self._line.popleft().fate.set_result(fate)
+    def _drop_pending(self, stored: bool | SamedealError = False) -> None:
+        while self._pending:
+            self._pending.popleft().stored.set_result(stored)
 
     async def _send_all(self) -> None:
         backoff = Backoff(self._link.patience_s)
         try:
-            while self._line or self._in_doubt:
+            while self._pending or self._needs_sync:
                 connection = await self._link.ready()
                 seq = self.seq
                 try:
                     await self._step(connection)
-                except (Dropped, Unavailable) as setback:
-                    self._in_doubt = True
-                    await self._link.recover(connection, setback, backoff)
+                except (Dropped, Unavailable) as failure:
+                    self._needs_sync = True
+                    await self._link.recover(connection, failure, backoff)
                 if self.seq != seq:
                     backoff = Backoff(self._link.patience_s)
         except NotFound as error:
             self.end(error)
-            self._drop_line()
+            self._drop_pending()
         except SamedealError as error:
-            self._drop_line(error)
+            self._drop_pending(error)
 
     async def _step(self, connection: Connection) -> None:
-        if self._in_doubt:
+        if self._needs_sync:
             await connection.ask(messages.Sync(race=self._race))
-            self._in_doubt = False
+            self._needs_sync = False
         elif self.over:
-            self._drop_line()
+            self._drop_pending()
         else:
             await self._send_window(connection)
 
     async def _send_window(self, connection: Connection) -> None:
         sent = []
-        for seq, entry in enumerate(islice(self._line, WINDOW), self.seq + 1):
+        for seq, entry in enumerate(islice(self._pending, WINDOW), self.seq + 1):
             entry.seq = seq
             request = (
                 messages.Undo(race=self._race, seq=seq)
@@ -162,19 +162,19 @@ class OwnRun:
             except (Unavailable, NotFound):
                 raise
             except Refused as refused:
-                self._take_refusal(entry, refused)
+                self._apply_refusal(entry, refused)
                 return
 
-    def _take_refusal(self, entry: _Unconfirmed, refused: Refused) -> None:
-        if entry.fate.done():
+    def _apply_refusal(self, entry: _PendingMove, refused: Refused) -> None:
+        if entry.stored.done():
             return
-        if refused.code == ErrorCode.BAD_SEQ or self._in_doubt:
-            self._in_doubt = True
+        if refused.code == ErrorCode.BAD_SEQ or self._needs_sync:
+            self._needs_sync = True
         elif isinstance(refused, RunOver):
             # An earlier sending of this very move may be what ended the run.
-            self._in_doubt = True
+            self._needs_sync = True
             self.end()
         else:
-            self._line.remove(entry)
-            entry.fate.set_result(refused)
-            self._drop_line()
+            self._pending.remove(entry)
+            entry.stored.set_result(refused)
+            self._drop_pending()

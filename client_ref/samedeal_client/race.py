@@ -33,7 +33,7 @@ class Scoreboard:
         self.end: RaceEnd | None = None
         self._link = link
 
-    def _take(self, message: Message) -> None:
+    def _apply(self, message: Message) -> None:
         match message:
             case messages.Progress():
                 self.scores[message.player] = message.score
@@ -160,8 +160,8 @@ class Race(Scoreboard):
         while not await self._link.until(holds, RECHECK_S):
             await self.sync()
 
-    def _take(self, message: Message) -> None:
-        super()._take(message)
+    def _apply(self, message: Message) -> None:
+        super()._apply(message)
         match message:
             case messages.RaceStart():
                 self.header = message
@@ -169,14 +169,15 @@ class Race(Scoreboard):
                 self.outcomes.clear()
                 self._run.over = False
             case messages.Moved():
-                self._run.take_moved(message)
+                self._run.apply_moved(message)
                 self.scores[self._me] = message.score
             case messages.Board():
-                # Only a live run gets a board unasked, so a failover has undone any ending.
+                # The server pushes a board only to a live run: if this one had ended, a
+                # failover has lost that ending.
                 if message.ref is None:
                     self.outcomes.pop(self._me, None)
                     self._run.over = False
-                self._run.take_board(message)
+                self._run.apply_board(message)
                 self.scores[self._me] = message.score
                 self.ends_at = message.ends_at
         if self.outcome:

@@ -22,23 +22,23 @@ class WatchedRace(Scoreboard):
         super().__init__(link, header)
         #: Boards by player id: live at an open table, otherwise once every run has ended.
         self.boards: dict[str, View] = {}
-        self._given_up: SamedealError | None = None
+        self._failure: SamedealError | None = None
 
     async def result(self) -> RaceEnd:
         """Wait until every run has ended."""
-        while not await self._link.until(lambda: self.end or self._given_up, RECHECK_S):
-            await self._look_up(await self._link.ready())
+        while not await self._link.until(lambda: self.end or self._failure, RECHECK_S):
+            await self._read_result(await self._link.ready())
         if self.end is None:
-            assert self._given_up
-            raise self._given_up
+            assert self._failure
+            raise self._failure
         return self.end
 
     def __repr__(self) -> str:
         scores = ", ".join(f"{player.name!r} {self.scores[player.id]}" for player in self.players)
         return f"<WatchedRace {self.id} {self.game} {scores}>"
 
-    def _take(self, message: Message) -> None:
-        super()._take(message)
+    def _apply(self, message: Message) -> None:
+        super()._apply(message)
         if isinstance(message, messages.WatchBoard):
             self.boards[message.player] = View(
                 self.game,
@@ -50,15 +50,15 @@ class WatchedRace(Scoreboard):
                 legal=[],
             )
 
-    async def _look_up(self, connection: Connection) -> None:
+    async def _read_result(self, connection: Connection) -> None:
         """Take the result from the race's record, in case its `race_end` was missed."""
         answer = await connection.send(messages.GetReplay(race=self.id))
         if isinstance(answer, messages.Error) and answer.code == NotFound.code:
-            self._given_up = NotFound(f"The server no longer has race {self.id}.")
+            self._failure = NotFound(f"The server no longer has race {self.id}.")
         elif isinstance(answer, messages.Replay) and self.end is None:
             record = answer.record
             standings = [Standing.model_validate(run.model_dump()) for run in record.runs]
-            self._take(
+            self._apply(
                 RaceEnd(
                     race=self.id,
                     seed=record.seed,
@@ -94,7 +94,7 @@ class WatchedRoom:
         return f"<WatchedRoom {self.room.code} {self.room.game}>"
 
 
-class Gallery:
+class Watcher:
     """The one thing that a connection watches, taken up again on the next connection."""
 
     def __init__(self, link: Link) -> None:
@@ -113,10 +113,10 @@ class Gallery:
         assert self._room
         return self._room
 
-    def take(self, message: Message) -> None:
+    def apply(self, message: Message) -> None:
         match message:
             case messages.Watching() if not self._race or self._race.id != message.race:
-                # A room's earlier race is left to find its result in its record.
+                # A room's earlier race isn't given up: its `result` can still read the record.
                 if not self._room or message.ref is not None:
                     self._leave_race()
                 self._race = WatchedRace(self._link, message)
@@ -136,7 +136,7 @@ class Gallery:
                 self._leave_room()
             case messages.Progress() | messages.WatchBoard() | RaceEnd():
                 if self._race and self._race.id == message.race:
-                    self._race._take(message)
+                    self._race._apply(message)
 
     async def resume(self, connection: Connection) -> None:
         race = self._race if self._race and not self._race.end else None
@@ -149,11 +149,11 @@ class Gallery:
         except (NotFound, NotRevealed):
             self._leave_room()
         if race and not (self._room and self._room.room.race == race.id):
-            await race._look_up(connection)
+            await race._read_result(connection)
 
     def _leave_race(self) -> None:
         if self._race:
-            self._race._given_up = Withdrawn(f"You no longer watch race {self._race.id}.")
+            self._race._failure = Withdrawn(f"You no longer watch race {self._race.id}.")
         self._race = None
 
     def _leave_room(self) -> None:

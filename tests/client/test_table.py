@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from samedeal_client.terminal.cards import Size, card_name
-from samedeal_client.terminal.gestures import Gesture, Pointless, moves_for
+from samedeal_client.terminal.gestures import Gesture, NoMove, moves_for
 from samedeal_client.terminal.table import Table
 from samedeal_protocol.games import GAMES, STOCK, Run
 
@@ -66,5 +66,5 @@ def test_a_buried_card_slides_the_chain_down_to_it_unless_it_has_moved():
     piles = {"w": [], "f1": ["5S", "6H", "7C", "8D"], "f2": []}
     view = replace(Run(BOBBY, "chain").view(), piles=piles, legal=["draw", "f1-f2"])
     assert moves_for(BOBBY, view, Gesture("f1", down_to=(1, "6H"))) == ["f1-f2"] * 3
-    with pytest.raises(Pointless, match="6♦ has moved"):
+    with pytest.raises(NoMove, match="6♦ has moved"):
         moves_for(BOBBY, view, Gesture("f1", down_to=(1, "6D")))

@@ -10,8 +10,8 @@ from samedeal_client import Replaced
 from samedeal_client.terminal import waiting
 from samedeal_client.terminal.app import SamedealApp
 from samedeal_client.terminal.cards import Spot, card_name
-from samedeal_client.terminal.gestures import Gesture, Pointless, moves_for
-from samedeal_client.terminal.race_screen import Felt
+from samedeal_client.terminal.gestures import Gesture, NoMove, moves_for
+from samedeal_client.terminal.race_screen import CanvasWidget
 from samedeal_client.terminal.table import pile_keys
 from samedeal_protocol.games import GAMES, STOCK, Run
 from tests.rig.races import secret_line, winnable
@@ -46,7 +46,7 @@ class Terminal:
             self.app.post_message(events.Key(key, None))
 
     def cell(self, pile, buried=None):
-        felt = self.app.screen.query_one(Felt)
+        felt = self.app.screen.query_one(CanvasWidget)
         x, y = max(at for at, spot in felt.canvas.spots.items() if spot == Spot(pile, buried))
         return felt.region.x + x, felt.region.y + y
 
@@ -112,7 +112,7 @@ async def test_fast_keys_over_a_slow_line_that_drops_act_as_slow_ones_would(
         try:
             for move in moves_for(game, expected.view(), Gesture(pile)):
                 expected.play(move)
-        except Pointless:
+        except NoMove:
             pass
     async with terminal(client, game) as screen:
         await screen.table()

@@ -13,6 +13,7 @@ import typer
 from samedeal_protocol.games import LEVELS, Strategy, View
 from samedeal_protocol.messages import RaceEnd
 from samedeal_protocol.messages.fields import NAME_LENGTH
+from samedeal_protocol.modes import Flag, has_flag
 
 from ..address import DEFAULT_SERVER, parse_addresses
 from ..client import Client, connect
@@ -36,15 +37,16 @@ class _Plan:
     seed: str | None
 
     async def start(self, client: Client, previous: Race | None) -> Race:
-        match self.mode:
-            case "daily":
-                return await client.daily(self.game)
-            case "practice":
-                return await client.practice(self.game, seed=self.seed)
-            case "house" if self.level:
-                return await client.race_house(self.game, self.level)
-            case "room":
-                return await self._in_room(client, previous)
+        starts: dict[str, Callable[[], Awaitable[Race]]] = {
+            "ranked": lambda: self._in_queue(client),
+            "room": lambda: self._in_room(client, previous),
+            "daily": lambda: client.daily(self.game),
+            "house": lambda: client.race_house(self.game, str(self.level)),
+            "practice": lambda: client.practice(self.game, seed=self.seed),
+        }
+        return await starts[self.mode]()
+
+    async def _in_queue(self, client: Client) -> Race:
         say(f"Waiting for another bot to queue for {game_name(self.game)}…")
         return await client.queue(self.game)
 
@@ -144,11 +146,11 @@ async def _play(
     say(f"{plain(client.player.name)} is connected to {client.server}.")
     race = client.race
     for _ in islice(count(), races or None):
-        if race and race is client.race and race.mode != "practice":
+        if race and race is client.race and not has_flag(race.mode, Flag.YIELDS):
             say("It has a run to finish.")
             await _race(client, race, factory, delay_s)
             if race.mode == plan.mode:
-                continue
+                continue  # It is the kind of race that was asked for, so it counts as one.
         race = await _start(client, plan, race)
         await _race(client, race, factory, delay_s)
 
@@ -171,7 +173,7 @@ async def _race(client: Client, race: Race, factory: StrategyFactory, delay_s: f
     try:
         _report(await race.play(paced(factory(race.game), delay_s)), client.player.id)
     except StrategyError:
-        # Or the others would wait a minute for a bot that isn't coming back.
+        # Stop the run, so that the others needn't wait for a bot that has crashed.
         await race.stop()
         raise
     except NotFound as lost:

@@ -17,7 +17,7 @@ from .options import CommandError, Invite, Server, say
 
 T = TypeVar("T")
 
-# A command that only reads should fail while its user is still looking.
+# A command that only reads fails soon, where one that plays waits for the server to return.
 _READER_PATIENCE_S = 10
 
 
@@ -53,7 +53,7 @@ async def signed_in(
 
 
 async def read(server: str, invite: str | None, ask: Callable[[Client], Awaitable[T]]) -> T:
-    """Ask as nobody. A private server is asked as a spare player, so that no game is unseated."""
+    """Ask anonymously, or on a private server as a spare player, so as to take over no seat."""
     try:
         async with connect(server, anonymous=True, patience=_READER_PATIENCE_S) as client:
             return await ask(client)

@@ -4,7 +4,6 @@ import time
 from collections.abc import AsyncIterator
 from typing import ClassVar
 
-from textual.app import App
 from textual.binding import Binding, BindingType
 from textual.theme import Theme
 
@@ -16,9 +15,10 @@ from ..display import plain
 from ..errors import SamedealError
 from ..events import Event, Reconnected, Reconnecting
 from ..race import Race
+from .base import BaseApp, LiveScreen
+from .cards import ACCENT
 from .forms import room_code
 from .home import HomePage
-from .page import ACCENT, Stage
 from .race_screen import RaceScreen
 from .results import verdict
 from .waiting import RoomPage
@@ -36,7 +36,7 @@ _THEME = Theme(
 )
 
 
-class SamedealApp(App[SamedealError | None]):
+class SamedealApp(BaseApp):
     """Its result is the error that ended it, if one did."""
 
     TITLE = "Samedeal"
@@ -45,15 +45,9 @@ class SamedealApp(App[SamedealError | None]):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+c", "quit", priority=True)]
 
     def __init__(self, client: Client, game: Game, room: str | None = None) -> None:
-        super().__init__()
-        self.client = client
-        self.game = game
-        #: The level of the house opponent last chosen.
-        self.level = "medium"
+        super().__init__(client, game)
         self._room_to_join = room
         self._race: Race | None = None
-        self._away_since: float | None = None
-        self._offer: RematchOffer | None = None
         self._left_early: set[str] = set()
 
     def on_mount(self) -> None:
@@ -66,13 +60,7 @@ class SamedealApp(App[SamedealError | None]):
         elif self._room_to_join:
             self.run_worker(self._join(self._room_to_join))
         elif self.client.last_result:
-            self._tell(self.client.last_result)
-
-    def go(self, stage: Stage) -> None:
-        """Put up a screen in place of all others, whose jobs end with them."""
-        while len(self.screen_stack) > 1:
-            self.pop_screen()
-        self.push_screen(stage)
+            self._announce(self.client.last_result)
 
     def go_back(self) -> None:
         """Go to where the player is: a run, a room, or else home."""
@@ -87,27 +75,6 @@ class SamedealApp(App[SamedealError | None]):
         else:
             self.go(RoomPage() if self.client.room else HomePage())
 
-    def cover(self, below: Stage, stage: Stage) -> None:
-        """Put a screen directly over another, if that one is still up."""
-        if below in self.screen_stack:
-            while self.screen is not below:
-                self.pop_screen()
-            self.push_screen(stage)
-
-    def next_game(self) -> None:
-        games = list(GAMES.values())
-        self.game = games[(games.index(self.game) + 1) % len(games)]
-
-    def seconds_away(self) -> float:
-        return time.monotonic() - self._away_since if self._away_since else 0
-
-    def wanting_rematch(self, race: str) -> set[str]:
-        """The ids of the others who have offered a rematch of this race."""
-        offer = self._offer
-        return (
-            set(offer.players) - {self.client.player.id} if offer and offer.race == race else set()
-        )
-
     async def _join(self, code: str) -> None:
         try:
             await self.client.join_room(room_code(code))
@@ -120,11 +87,11 @@ class SamedealApp(App[SamedealError | None]):
     async def _follow(self, events: AsyncIterator[Event]) -> None:
         try:
             async for event in events:
-                self._take(event)
+                self._apply(event)
         except SamedealError as error:
             self.exit(error)
 
-    def _take(self, event: Event) -> None:
+    def _apply(self, event: Event) -> None:
         match event:
             case Reconnecting():
                 self._away_since = time.monotonic()
@@ -136,17 +103,17 @@ class SamedealApp(App[SamedealError | None]):
                 self._offer = event
             case RaceEnd() if event.race in self._left_early:
                 self._left_early.remove(event.race)
-                self._tell(event)
+                self._announce(event)
                 if isinstance(self.screen, HomePage):
                     self.screen.reload()
-        shown = [stage.race for stage in self.screen_stack if isinstance(stage, RaceScreen)]
+        shown = [screen.race for screen in self.screen_stack if isinstance(screen, RaceScreen)]
         if self.client.race not in (None, *shown):
             self.bell()
             self.go_back()
-        elif isinstance(self.screen, Stage) and self.screen.is_mounted:
+        elif isinstance(self.screen, LiveScreen) and self.screen.is_mounted:
             self.screen.redraw()
 
-    def _tell(self, result: RaceEnd) -> None:
+    def _announce(self, result: RaceEnd) -> None:
         said = verdict(result, self.client.player.id)
         for own in result.standings:
             if own.player.id == self.client.player.id and own.rating_change is not None:

@@ -9,8 +9,7 @@ from samedeal_protocol.messages import Player
 from ..display import clock, outcome_name, plain, player_name, rating_text
 from ..errors import NotStarted
 from ..race import Race
-from .cards import FELT, LABEL, Canvas, Size, rank_name
-from .page import ACCENT
+from .cards import ACCENT, FELT, LABEL, Canvas, Size, rank_name
 
 _HURRY_MS = 30_000
 _SHOWN = 4
@@ -32,7 +31,7 @@ def dealt(race: Race) -> View | None:
 def caution(race: Race) -> str:
     """What a player should know before the first move."""
     notes = []
-    if race.header.chosen_seed and race.mode != "practice":
+    if race.header.chosen_seed and len(race.players) > 1:
         notes.append("A player chose this deal, and may know it.")
     if race.header.open_table:
         notes.append("Open table: watchers see you play.")

@@ -7,9 +7,10 @@ from typing import NamedTuple
 from rich.segment import Segment
 from rich.style import Style
 
+ACCENT = "#fde047"
 FELT = Style(color="#d5ecdc", bgcolor="#14532d")
 LABEL = FELT + Style(color="#9cc9aa")
-KEY = FELT + Style(color="#fde047", bold=True)
+KEY = FELT + Style(color=ACCENT, bold=True)
 FACE = "#ffffff"
 BURIED = "#d9dde0"
 CHOSEN = "#fde68a"

@@ -12,7 +12,7 @@ from samedeal_protocol.messages.fields import NAME_LENGTH
 
 from ..display import plain
 from ..errors import BadRequest, SamedealError
-from .page import Stage
+from .base import LiveScreen
 
 
 def room_code(typed: str) -> str:
@@ -20,7 +20,7 @@ def room_code(typed: str) -> str:
     return typed.strip().rstrip("/").rpartition("/")[2]
 
 
-class Form(Stage):
+class Form(LiveScreen):
     AUTO_FOCUS = "Input"
     BINDINGS: ClassVar[list[BindingType]] = [
         ("escape", "back"),

@@ -26,7 +26,7 @@ DRAW = Gesture(STOCK)
 TAKE_BACK = Gesture(UNDO)
 
 
-class Pointless(Exception):
+class NoMove(Exception):
     """The gesture makes no move on this board."""
 
 
@@ -36,26 +36,26 @@ def moves_for(game: Game, view: View, gesture: Gesture) -> list[str]:
     if gesture.source == STOCK:
         if moves := game.obvious(view, STOCK):
             return moves
-        raise Pointless("The stock is used up.")
+        raise NoMove("The stock is used up.")
     cards = view.piles[gesture.source]
     if not cards:
-        raise Pointless("That pile is empty.")
+        raise NoMove("That pile is empty.")
     if gesture.target is None:
         moves = game.obvious(view, gesture.source)
     else:
         # Sent even if it is illegal, for the server's word on why.
         moves = [f"{gesture.source}-{gesture.target}"]
     if not moves:
-        raise Pointless(f"{card_name(cards[-1])} has nowhere useful to go.")
+        raise NoMove(f"{card_name(cards[-1])} has nowhere useful to go.")
     if gesture.down_to and moves[0] in game.slide(view, gesture.source):
         place, card = gesture.down_to
         if list(cards[place : place + 1]) != [card]:
-            raise Pointless(f"{card_name(card)} has moved already.")
+            raise NoMove(f"{card_name(card)} has moved already.")
         return moves[:1] * (len(cards) - place)
     return moves
 
 
-class Hand:
+class GestureQueue:
     """Each gesture is read on the board that the earlier ones leave, as if typed slowly."""
 
     def __init__(self, race: Race, game: Game, complain: Callable[[str], None]) -> None:
@@ -83,7 +83,7 @@ class Hand:
                     if not await self._race.move(*self._next_moves()):
                         # The rest were meant for a board that is gone.
                         self._waiting.clear()
-                except (Pointless, Refused) as why:
+                except (NoMove, Refused) as why:
                     self._complain(str(why))
         finally:
             self._waiting.clear()

@@ -10,10 +10,10 @@ from samedeal_protocol.games import GAMES
 from samedeal_protocol.messages import DailyInfo, Profile
 
 from ..display import plain
-from .cards import FACE, card_name, ink
+from .cards import ACCENT, FACE, card_name, ink
 from .forms import JoinForm, NameForm, RoomForm
 from .leaderboards import LeaderboardPage
-from .page import ACCENT, Choice, Page
+from .page import Choice, Page
 from .rules import RulesPage
 from .waiting import HousePage, QueuePage
 

@@ -12,12 +12,13 @@ from textual.widgets import Static, Tab, Tabs
 from samedeal_protocol.messages import Leaderboard
 
 from ..display import BOARDS, leaderboard_table, leaderboard_title
-from .page import KeyBar, Stage
+from .base import LiveScreen
+from .page import KeyBar
 
 _PAGE = 14
 
 
-class LeaderboardPage(Stage):
+class LeaderboardPage(LiveScreen):
     AUTO_FOCUS: ClassVar[str] = "Tabs"
 
     def __init__(self, board: str = "rating", date: str | None = None) -> None:

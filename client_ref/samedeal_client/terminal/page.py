@@ -1,27 +1,19 @@
 """What the screens are built from: a page with a menu, and a bar of keys."""
 
 from collections.abc import Awaitable, Callable, Sequence
-from typing import TYPE_CHECKING, NamedTuple, cast
+from typing import NamedTuple
 
 from rich.console import RenderableType
 from rich.text import Text
 from textual import events
 from textual.app import ComposeResult
 from textual.containers import Vertical, VerticalScroll
-from textual.screen import Screen
 from textual.widgets import OptionList, Static
 from textual.worker import Worker
 
-from ..client import Client
-from ..display import plain
-from ..errors import Disconnected, SamedealError, Withdrawn
+from .base import LiveScreen
+from .cards import ACCENT
 
-if TYPE_CHECKING:
-    from .app import SamedealApp
-
-ACCENT = "#fde047"
-
-_TICK_S = 0.2
 _KEY_NAMES = {"escape": "esc", "question_mark": "?", "left": "←", "right": "→"}
 
 
@@ -37,58 +29,22 @@ class KeyBar(Static):
 
     def __init__(self) -> None:
         super().__init__(markup=False)
-        self._reach: list[tuple[int, str]] = []
+        self._key_ends: list[tuple[int, str]] = []
 
     def offer(self, keys: Sequence[tuple[str, str]]) -> None:
         text = Text(no_wrap=True)
-        self._reach = []
+        self._key_ends = []
         for key, label in keys:
             text.append(f" {_KEY_NAMES.get(key, key)}", f"bold {ACCENT}").append(f" {label} ")
-            self._reach.append((len(text), key))
+            self._key_ends.append((len(text), key))
         self.update(text, layout=False)
 
     def on_click(self, click: events.Click) -> None:
-        if key := next((key for end, key in self._reach if click.x < end), None):
+        if key := next((key for end, key in self._key_ends if click.x < end), None):
             self.app.simulate_key(key)
 
 
-class Stage(Screen[None]):
-    """A screen that is drawn from the client's state, whenever that or the clock changes."""
-
-    @property
-    def samedeal(self) -> "SamedealApp":
-        return cast("SamedealApp", self.app)
-
-    @property
-    def client(self) -> Client:
-        return self.samedeal.client
-
-    def on_mount(self) -> None:
-        self.set_interval(_TICK_S, self.redraw)
-        self.redraw()
-
-    def redraw(self) -> None:
-        raise NotImplementedError
-
-    def attempt(self, job: Callable[[], Awaitable[object]], group: str = "") -> Worker[None]:
-        """Do something for as long as this screen lasts, in place of any job of the same group."""
-
-        async def run() -> None:
-            try:
-                await job()
-            except (Withdrawn, Disconnected):
-                pass  # The player asked for the one, and the app ends on the other.
-            except SamedealError as error:
-                self.failed(error)
-            self.redraw()
-
-        return self.run_worker(run, group=group, exclusive=bool(group))
-
-    def failed(self, error: SamedealError) -> None:
-        self.app.notify(plain(str(error)), severity="error", markup=False)
-
-
-class Page(Stage):
+class Page(LiveScreen):
     """A panel with a heading, some text and a menu."""
 
     AUTO_FOCUS = "OptionList"

@@ -10,24 +10,26 @@ from textual.widget import Widget
 from textual.widgets import Static
 
 from samedeal_protocol.games import STOCK, Game
+from samedeal_protocol.modes import Flag, has_flag
 
 from ..display import outcome_name, plain
 from ..errors import NotFound
 from ..race import Race
 from . import banner
+from .base import LiveScreen
 from .cards import CHOSEN, TARGET, Canvas, Size, Spot, card_name, with_suits
-from .gestures import DRAW, TAKE_BACK, Gesture, Hand
-from .page import KeyBar, Stage
+from .gestures import DRAW, TAKE_BACK, Gesture, GestureQueue
+from .page import KeyBar
 from .results import ResultPage
 from .rules import RulesPage
 from .table import WASTE, Table, chains, pile_keys
 
-# Keys pressed at a table that has been frozen for longer are impatience, not moves.
+# Moves are ignored once the connection has been down for this long: the player can't see them.
 _TYPE_AHEAD_S = 2.0
 _NOTICE_S = 5.0
 
 
-class Felt(Widget):
+class CanvasWidget(Widget):
     """Shows a canvas."""
 
     ALLOW_SELECT = False
@@ -37,17 +39,17 @@ class Felt(Widget):
         return Strip(self.canvas.line(y) if y < self.canvas.height else [])
 
 
-class RaceScreen(Stage):
+class RaceScreen(LiveScreen):
     ALLOW_SELECT = False
 
     def __init__(self, race: Race, game: Game) -> None:
         super().__init__()
         self.race = race
         self._game = game
-        self._hand = Hand(race, game, self.say)
+        self._gestures = GestureQueue(race, game, self.say)
         self._piles = {key: pile for pile, key in pile_keys(game).items()}
         self._head = Static(id="head", markup=False)
-        self._felt = Felt()
+        self._table = CanvasWidget()
         self._status = Static(id="status", markup=False)
         self._bar = KeyBar()
         self._drawn: object = None
@@ -59,11 +61,11 @@ class RaceScreen(Stage):
         #: The first half of a pile's name, as in f3.
         self._typed = ""
         self._choosing = False
-        self._held: Gesture | None = None
+        self._selected: Gesture | None = None
         self._pressed: Gesture | None = None
 
     def compose(self) -> ComposeResult:
-        yield from (self._head, self._felt, self._status, self._bar)
+        yield from (self._head, self._table, self._status, self._bar)
 
     def on_mount(self) -> None:
         self.attempt(self._await_result)
@@ -80,16 +82,16 @@ class RaceScreen(Stage):
         self._head.update(banner.head(self.race, self._game, me, now, width), layout=False)
         self._status.update(self._status_line(), layout=False)
         self._bar.offer(self._keys())
-        size, board, marks = Size(*self._felt.size), banner.dealt(self.race), self._marks()
+        size, board, marks = Size(*self._table.size), banner.dealt(self.race), self._marks()
         seconds = 0 if board else max(-((now - self.race.starts_at) // 1000), 1)
         if self._drawn != (drawn := (board, size, marks, self._spread, seconds)):
             self._drawn = drawn
-            self._felt.canvas = (
+            self._table.canvas = (
                 Table(self._game, board, size, marks, spread=self._spread).canvas
                 if board
                 else banner.countdown(seconds, size)
             )
-            self._felt.refresh()
+            self._table.refresh()
 
     def on_key(self, event: events.Key) -> None:
         """Every key comes through here: a binding would reach the game later, out of order."""
@@ -106,10 +108,10 @@ class RaceScreen(Stage):
             pass
         elif stopping and key in ("y", "q", "enter"):
             self.attempt(self._stop)
-        elif key == "escape" and (stopping or self._choosing or self._held or self._typed):
-            self._let_go()
+        elif key == "escape" and (stopping or self._choosing or self._selected or self._typed):
+            self._deselect()
         elif key in ("escape", "q"):
-            self._let_go()
+            self._deselect()
             self._stopping = True
         else:
             self._play_key(key)
@@ -121,8 +123,8 @@ class RaceScreen(Stage):
     def on_mouse_move(self, event: events.MouseMove) -> None:
         pressed, spot = self._pressed, self._spot_at(event)
         dragged = pressed and event.button and (not spot or spot.pile != pressed.source)
-        if dragged and pressed != DRAW and not self._held:
-            self._held = pressed
+        if dragged and pressed != DRAW and not self._selected:
+            self._selected = pressed
             self.redraw()
 
     def on_mouse_up(self, event: events.MouseUp) -> None:
@@ -131,10 +133,10 @@ class RaceScreen(Stage):
         if pressed is None and self._bar.region.contains(event.screen_x, event.screen_y):
             return
         if pressed is None or spot is None:
-            self._let_go()
+            self._deselect()
         elif spot.pile != pressed.source:
-            self._held = None if pressed == DRAW else pressed
-            self._touch(Gesture(spot.pile) if self._held else DRAW)
+            self._selected = None if pressed == DRAW else pressed
+            self._touch(Gesture(spot.pile) if self._selected else DRAW)
         else:
             self._choosing = self._choosing or event.button == 3
             self._touch(pressed)
@@ -151,19 +153,19 @@ class RaceScreen(Stage):
             self.samedeal.cover(self, ResultPage(self.race, result))
 
     async def _stop(self) -> None:
-        await self._hand.idle()
+        await self._gestures.idle()
         await self.race.stop()
 
     def _play_key(self, key: str) -> None:
         typed = self._typed + key if key.isdigit() else "space" if key == "d" else key
         self._typed = ""
-        practice = self.race.mode == "practice"
+        practice = has_flag(self.race.mode, Flag.UNDO)
         if pile := self._piles.get(typed):
             self._touch(Gesture(pile))
         elif key == "f" and "f1" in self._piles:
             self._typed = key
         elif key == "m":
-            self._choosing, self._held = not (self._choosing or self._held), None
+            self._choosing, self._selected = not (self._choosing or self._selected), None
         elif key in ("u", "h") and not practice:
             self.say("Undo and hints are for practice.")
         elif key == "u":
@@ -185,27 +187,27 @@ class RaceScreen(Stage):
         }
 
     def _touch(self, tap: Gesture) -> None:
-        held = self._held
+        held = self._selected
         if held and tap.source in (held.source, STOCK):
-            self._let_go()
+            self._deselect()
         elif held:
             self._make(Gesture(held.source, tap.source, held.down_to))
         elif self._choosing and tap != DRAW:
-            self._choosing, self._held = False, tap
+            self._choosing, self._selected = False, tap
         else:
             self._make(tap)
 
     def _make(self, gesture: Gesture) -> None:
-        self._let_go()
+        self._deselect()
         self._notice = ("", 0.0)
-        if self.samedeal.seconds_away() < _TYPE_AHEAD_S and self._hand.add(gesture):
-            self.attempt(self._hand.play)
+        if self.samedeal.seconds_away() < _TYPE_AHEAD_S and self._gestures.add(gesture):
+            self.attempt(self._gestures.play)
 
-    def _let_go(self) -> None:
-        self._choosing, self._held, self._typed = False, None, ""
+    def _deselect(self) -> None:
+        self._choosing, self._selected, self._typed = False, None, ""
 
     async def _ask_hint(self) -> None:
-        await self._hand.idle()
+        await self._gestures.idle()
         seq = self.race.seq
         move = await self.race.hint()
         if self.race.seq != seq:
@@ -222,8 +224,8 @@ class RaceScreen(Stage):
             self.say(f"Hint: {move}.")
 
     def _spot_at(self, event: events.MouseEvent) -> Spot | None:
-        x, y = self._felt.region.offset
-        return self._felt.canvas.spots.get((event.screen_x - x, event.screen_y - y))
+        x, y = self._table.region.offset
+        return self._table.canvas.spots.get((event.screen_x - x, event.screen_y - y))
 
     def _gesture_at(self, event: events.MouseEvent) -> Gesture | None:
         spot = self._spot_at(event)
@@ -235,10 +237,10 @@ class RaceScreen(Stage):
         return Gesture(spot.pile, down_to=(spot.buried, cards[spot.buried]))
 
     def _marks(self) -> dict[str, str]:
-        if self._held:
+        if self._selected:
             ends = (move.partition("-") for move in self.race.board.legal)
-            lit = {target: TARGET for source, _, target in ends if source == self._held.source}
-            return lit | {self._held.source: CHOSEN}
+            lit = {target: TARGET for source, _, target in ends if source == self._selected.source}
+            return lit | {self._selected.source: CHOSEN}
         if self._hint and self._hint[0] == self.race.seq:
             source, _, target = self._hint[1].partition("-")
             return {source: CHOSEN, target: TARGET} if target else {STOCK: CHOSEN}
@@ -255,8 +257,8 @@ class RaceScreen(Stage):
             return _urgent(f"Stop here and keep your score of {self.race.board.score}? y or n")
         if self._typed:
             return Text("Which foundation? Press its number.")
-        if self._choosing or self._held:
-            return Text("To which pile?" if self._held else "Move the card of which pile?")
+        if self._choosing or self._selected:
+            return Text("To which pile?" if self._selected else "Move the card of which pile?")
         if time.monotonic() < until:
             return Text(notice, "bold")
         if not banner.dealt(self.race) or self.race.seq == 0:
@@ -282,7 +284,7 @@ class RaceScreen(Stage):
             return [("s", "spread the waste"), ("escape", "leave")]
         if self._stopping:
             return [("y", "stop"), ("n", "play on")]
-        aids = [("u", "undo"), ("h", "hint")] if self.race.mode == "practice" else []
+        aids = [("u", "undo"), ("h", "hint")] if has_flag(self.race.mode, Flag.UNDO) else []
         moves = [("space", "draw"), ("m", "choose a move"), ("s", "spread")]
         return [*moves, *aids, ("q", "stop"), ("question_mark", "help")]
 

@@ -8,13 +8,15 @@ from textual.worker import Worker
 
 from samedeal_protocol.games import Run, get_game
 from samedeal_protocol.messages import RaceEnd, Record
+from samedeal_protocol.modes import Flag, has_flag
 from samedeal_protocol.verify import VerifyError, verify
 
 from ..display import game_name, plain, standings_table
 from ..race import Race
 from .banner import dealt
+from .cards import ACCENT
 from .leaderboards import LeaderboardPage
-from .page import ACCENT, Choice, Page
+from .page import Choice, Page
 from .waiting import QueuePage
 
 
@@ -44,7 +46,7 @@ def _check_against(race: Race, record: Record, own_id: str) -> None:
 
 
 class ResultPage(Page):
-    """None of its keys is a key of the game, since those may still be coming."""
+    """Its keys differ from the table's, since a player may still be typing moves when it opens."""
 
     def __init__(self, race: Race, result: RaceEnd) -> None:
         super().__init__()
@@ -72,17 +74,17 @@ class ResultPage(Page):
     def choices(self) -> list[Choice]:
         app, race, seed = self.samedeal, self._race, self._result.seed
         choices = []
-        if race.mode in ("ranked", "rematch", "room"):
+        if has_flag(race.mode, Flag.REMATCH):
             choices.append(self._rematch_choice())
-        if race.mode in ("ranked", "rematch"):
+        if has_flag(race.mode, Flag.REMATCH) and has_flag(race.mode, Flag.LISTED):
             choices.append(Choice("o", "New opponent", lambda: app.go(QueuePage()), "rated"))
-        if race.mode == "house":
+        if any(player.ghost == "house" for player in race.players):
             again = partial(self.client.race_house, race.game, app.level, wait=False)
             choices.append(Choice("a", "Race again", partial(self.start, again), app.level))
-        if race.mode == "practice":
+        if has_flag(race.mode, Flag.UNDO):
             fresh = partial(self.client.practice, race.game)
             choices.append(Choice("a", "Another deal", partial(self.start, fresh)))
-        if seed and race.mode != "room":
+        if seed and not self.client.room:
             same = partial(self.client.practice, race.game, seed=seed)
             choices.append(Choice("p", "Practise this deal", partial(self.start, same)))
         if daily := self._result.daily:

@@ -6,7 +6,8 @@ from rich.text import Text
 
 from samedeal_protocol.games import Game
 
-from .page import ACCENT, Choice, Page
+from .cards import ACCENT
+from .page import Choice, Page
 from .table import chains
 
 _RACE = (

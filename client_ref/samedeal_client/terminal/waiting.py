@@ -10,7 +10,8 @@ from samedeal_protocol.games import LEVELS
 
 from ..display import clock, game_name, plain, player_name
 from ..errors import SamedealError
-from .page import ACCENT, Choice, Page
+from .cards import ACCENT
+from .page import Choice, Page
 
 HOUSE_OFFER_S = 4.0
 
