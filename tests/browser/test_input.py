@@ -20,7 +20,7 @@ def by_taps(game, piles):
     """The moves that these taps make, one patient tap at a time."""
     run = Run(game, SEED)
     for pile in piles:
-        for move in game.obvious(run.view(), pile):
+        for move in game.obvious(run.view(), pile) or game.slide(run.view(), pile):
             run.play(move)
     return run.moves
 

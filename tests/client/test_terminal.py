@@ -124,7 +124,7 @@ async def test_fast_keys_over_a_slow_line_that_drops_act_as_slow_ones_would(
     assert len(set(expected.moves)) > 2
 
 
-async def test_one_key_or_click_slides_a_chain(shared_server, player):
+async def test_one_click_slides_a_chain(shared_server, player):
     client = await player(shared_server)
     seed, line = winnable("bobby")
     run = Run(BOBBY, seed)
@@ -135,6 +135,8 @@ async def test_one_key_or_click_slides_a_chain(shared_server, player):
     async with terminal(client) as screen:
         await screen.sees("Your run has resumed")
         await screen.press("1")
+        await screen.sees("Point at the card to slide to")
+        await screen.pilot.click(offset=screen.cell("f1", len(run.board.piles["f1"]) - len(slide)))
         await eventually(lambda: list(race.history.values()) == run.moves + slide)
         there = len(race.board.piles["f2"])
         await screen.sees(f"2 · foundation ({there})")

@@ -2,7 +2,7 @@
 
 import pytest
 
-from samedeal_protocol.games import STOCK, get_game
+from samedeal_protocol.games import STOCK, Run, get_game
 from tests.games.positions import bobby, refusal
 
 BOBBY = get_game("bobby")
@@ -110,8 +110,43 @@ def test_the_last_card_wins_and_leaves_no_move():
         ({"w": "8C", "f1": "9S"}, "w", []),
     ],
 )
-def test_a_slide_stops_where_the_waste_can_play(piles, source, moves):
+def test_a_programs_slide_stops_where_the_waste_can_play(piles, source, moves):
     assert BOBBY.slide(bobby(stock="2D", **piles).view(), source) == moves
+
+
+@pytest.mark.parametrize("waste", ["", "3C", "6C", "KC"])
+def test_a_player_slides_to_the_card_that_they_name_whatever_the_waste_holds(waste):
+    view = bobby(stock="2D", w=waste, f1="4S 5S 6S 7S", f2="8H").view()
+    for index, count in (3, 1), (1, 3), (0, 4), (4, 0), (-1, 0):
+        moves = ["f1-f2"] * count
+        assert BOBBY.slide_to(view, "f1", index) == moves
+        assert BOBBY.tap_card(view, "f1", index) == BOBBY.carry(view, "f1", index, "f2") == moves
+    assert BOBBY.obvious(view, "f1") == []
+
+
+def test_a_slide_needs_neighbouring_tops_and_must_change_something():
+    assert BOBBY.slide_to(bobby(w="3C", f1="4S 5S", f2="8H").view(), "f1", 0) == []
+    assert BOBBY.slide_to(bobby(w="3C", f1="9S").view(), "f1", 0) == []
+    assert BOBBY.slide_to(bobby(w="8C", f1="9S").view(), "w", 0) == []
+
+
+def test_mashing_the_foundations_keys_gains_nothing():
+    def total(keys):
+        piles = [{"d": STOCK, "1": "f1", "2": "f2"}.get(key, key) for key in keys.split()]
+        runs = [Run(BOBBY, f"mash-{number}") for number in range(20)]
+        for run in runs:
+            for pile in piles * 156:
+                for move in BOBBY.obvious(run.view(), pile):
+                    run.play(move)
+        return sum(run.score for run in runs)
+
+    assert 20 * 30 < total("d w w 1 w 2 w w") <= total("d w w w w w")
+
+
+def test_a_hint_to_slide_names_the_card_and_gives_the_whole_gesture():
+    advice = BOBBY.advise(bobby(redeals=0, w="3C", f1="4S 5S 6S 7S", f2="8H").view())
+    assert advice.moves == ["f1-f2"] * 4
+    assert advice.why.startswith("Slide to 4♠: then 3♣ can be played")
 
 
 def test_a_tap_keeps_the_empty_foundation_free():

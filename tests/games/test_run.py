@@ -40,6 +40,16 @@ def test_undo_restores_each_earlier_board_and_never_lowers_the_score(game):
     assert (rebuilt.view(), rebuilt.moves) == (run.view(), run.moves)
 
 
+def test_unseen_falls_with_each_new_card_and_never_rises():
+    run = Run(BOBBY, "a")
+    counts = []
+    for move in ["draw", "draw", "undo", "draw", "f1-f2", *["draw"] * 49, "redeal", "draw"]:
+        run.undo() if move == "undo" else run.play(move)
+        counts.append(run.unseen)
+    assert counts == [50, 49, 49, 49, 49, *range(48, -1, -1), 0, 0]
+    assert Run(BOBBY, "a", [*run.moves, *["undo"] * 5]).unseen == 0
+
+
 def test_an_undo_with_nothing_to_take_back_is_refused_and_not_logged():
     run = Run(BOBBY, "a", ["draw", "undo"])
     for _ in range(2):

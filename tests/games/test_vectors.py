@@ -13,6 +13,8 @@ REFUSED = vector("refused_moves")
 def shown(board):
     fields = asdict(board.view())
     del fields["game"]
+    if not fields["hidden"]:
+        del fields["hidden"]
     return fields | {"legal": sorted(fields["legal"])}
 
 

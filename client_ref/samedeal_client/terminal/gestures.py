@@ -40,14 +40,18 @@ def moves_for(game: Game, view: View, gesture: Gesture) -> list[str]:
     cards = view.piles[gesture.source]
     if not cards:
         raise NoMove("That pile is empty.")
-    if gesture.target is None:
+    if gesture.target is None and game.kinds[gesture.source] == "chain":
+        if not gesture.down_to:
+            raise NoMove("Point at the card to slide to, or move one card with ← and →.")
+        moves = game.slide_to(view, gesture.source, 0)
+    elif gesture.target is None:
         moves = game.obvious(view, gesture.source)
     else:
         # Sent even if it is illegal, for the server's word on why.
         moves = [f"{gesture.source}-{gesture.target}"]
     if not moves:
         raise NoMove(f"{card_name(cards[-1])} has nowhere useful to go.")
-    if gesture.down_to and moves[0] in game.slide(view, gesture.source):
+    if gesture.down_to and moves[0] in game.slide_to(view, gesture.source, 0):
         place, card = gesture.down_to
         if list(cards[place : place + 1]) != [card]:
             raise NoMove(f"{card_name(card)} has moved already.")

@@ -8,12 +8,13 @@
 """
 
 from .board import Board, IllegalMove, MalformedMove, MoveError
-from .deck import commitment, shuffle
-from .game import LEVELS, Game
+from .deck import card_name, commitment, shuffle
+from .game import LEVELS, Game, PileKind
 from .house import house_run
+from .moves import CardMove, card_move
 from .registry import GAMES, UnknownGame, get_game
 from .run import MOVE_LIMIT, UNDO, Run
-from .view import STOCK, Strategy, View
+from .view import STOCK, Advice, Strategy, View
 
 __all__ = [
     "GAMES",
@@ -21,15 +22,20 @@ __all__ = [
     "MOVE_LIMIT",
     "STOCK",
     "UNDO",
+    "Advice",
     "Board",
+    "CardMove",
     "Game",
     "IllegalMove",
     "MalformedMove",
     "MoveError",
+    "PileKind",
     "Run",
     "Strategy",
     "UnknownGame",
     "View",
+    "card_move",
+    "card_name",
     "commitment",
     "get_game",
     "house_run",

@@ -1,5 +1,6 @@
 """Cards, and how a seed puts them in order. Stored races replay through this: it never changes."""
 
+from collections.abc import Sequence
 from hashlib import sha256
 
 RANKS = "A23456789TJQK"
@@ -10,14 +11,26 @@ DECK = tuple(rank + suit for suit in SUITS for rank in RANKS)
 RANK = {card: RANKS.index(card[0]) for card in DECK}
 RED = {card: card[1] in "DH" for card in DECK}
 
+_SIGNS = dict(zip(SUITS, "♣♦♥♠", strict=True))
+
+
+def card_name(card: str) -> str:
+    """A card as a player reads it: `TH` is 10♥."""
+    return card[0].replace("T", "10") + _SIGNS[card[1]]
+
 
 def shuffle(game_id: str, seed: str, decks: int = 1) -> list[str]:
-    """The cards of a deal, in the order that they are dealt."""
+    """Whole decks, in the order that they are dealt."""
+    return shuffled(game_id, seed, DECK * decks)
+
+
+def shuffled(game_id: str, seed: str, cards: Sequence[str]) -> list[str]:
+    """Any cards, in the order that they are dealt."""
     prefix = f"deal:{game_id}:{seed}:".encode()
     positions = sorted(
-        range(len(DECK) * decks), key=lambda position: sha256(b"%s%d" % (prefix, position)).digest()
+        range(len(cards)), key=lambda position: sha256(b"%s%d" % (prefix, position)).digest()
     )
-    return [DECK[position % len(DECK)] for position in positions]
+    return [cards[position] for position in positions]
 
 
 def commitment(game_id: str, seed: str) -> str:

@@ -1,15 +1,25 @@
 """What a game offers to the rest of Samedeal, which never knows which game it is."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from random import Random
-from typing import ClassVar
+from typing import ClassVar, Literal
 
 from .board import Board, quoted
 from .deck import DECK, shuffle
-from .view import STOCK, Strategy, View
+from .moves import card_move
+from .view import STOCK, Advice, Strategy, View
 
 LEVELS = ("easy", "medium", "hard")
+
+#: How a pile is shown and handled. A `chain` is a foundation whose cards slide to another.
+PileKind = Literal["waste", "reserve", "tableau", "foundation", "chain"]
+_KIND_BY_LETTER: dict[str, PileKind] = {
+    "w": "waste",
+    "r": "reserve",
+    "t": "tableau",
+    "f": "foundation",
+}
 
 
 class Game(ABC):
@@ -23,6 +33,23 @@ class Game(ABC):
     layout: ClassVar[tuple[tuple[str, ...], ...]]
     #: The rules, a sentence or two to a line.
     summary: ClassVar[str]
+    #: The one idea that makes a better player.
+    lesson: ClassVar[str] = ""
+    #: What tells this game from the others of its family, if it has any.
+    variant: ClassVar[str | None] = None
+    #: How many cards a draw turns onto the waste, if there is one.
+    draws: ClassVar[int] = 1
+
+    @property
+    def family(self) -> str:
+        """The name under which this game and its close relatives are listed."""
+        return self.name
+
+    @property
+    def kinds(self) -> Mapping[str, PileKind]:
+        """The kind of each pile."""
+        piles = (pile for row in self.layout for pile in row if pile != STOCK)
+        return {pile: _KIND_BY_LETTER[pile[0]] for pile in piles}
 
     def deck(self, seed: str) -> list[str]:
         """The cards of a deal, in the order that they are dealt."""
@@ -32,12 +59,16 @@ class Game(ABC):
     def deal(self, seed: str) -> Board:
         """The opening board."""
 
-    @abstractmethod
     def solve(self, seed: str) -> list[str] | None:
-        """A winning line found with the whole deck known, the same on every call.
+        """`solve_from` the opening board."""
+        return self.solve_from(self.deal(seed))
 
-        The search is bounded, so None means that it gave up, not that the deal can't be won.
+    def solve_from(self, board: Board) -> list[str] | None:
+        """A winning line found with every card known, the same on every call.
+
+        The search is bounded, so None means that it gave up, not that the board can't be won.
         """
+        return [] if board.won else self._solve(board)
 
     def player(self, level: str, rng_seed: int | str = 0) -> Strategy:
         """A house player for one run. The same `rng_seed` gives the same play."""
@@ -52,15 +83,53 @@ class Game(ABC):
     def hint(self, view: View) -> str | None:
         """A good move, or None if nothing helps. Following hints never goes round in a circle."""
 
+    def advise(self, view: View) -> Advice | None:
+        """The hint, with the rest of its gesture and the reason for it."""
+        move = self.hint(view)
+        return None if move is None else self._explain(view, move)
+
     def obvious(self, view: View, source_pile: str) -> list[str]:
         """The moves that a tap on a pile, or on `STOCK`, should make: none if all are pointless."""
         if source_pile == STOCK:
             return [move for move in ("draw", "redeal") if move in view.legal]
         return self._tap(view, source_pile) if view.piles.get(source_pile) else []
 
-    def slide(self, view: View, source_pile: str) -> list[str]:
-        """The moves that shift a chain of cards off a pile in one gesture, in games with chains."""
+    def tap_card(self, view: View, pile: str, index: int) -> list[str]:
+        """The moves that a tap on one card should make. `index` counts from the pile's bottom."""
+        if not 0 <= index < len(view.piles.get(pile, ())):
+            return []
+        return self._tap_card(view, pile, index)
+
+    def carry(self, view: View, pile: str, index: int | None, target: str) -> list[str]:
+        """The moves that take a card and those above it to `target`, if the rules allow that.
+
+        With no `index`, the most cards that may go there in one move.
+        """
+        moves = [
+            move
+            for move in map(card_move, view.legal)
+            if move and (move.source, move.target) == (pile, target)
+        ]
+        if index is not None and moves:
+            if self.kinds[pile] == "chain":
+                return self.slide_to(view, pile, index)
+            moves = [move for move in moves if move.count == len(view.piles[pile]) - index]
+        return [str(max(moves, key=lambda move: move.count))] if moves else []
+
+    def slide_to(self, view: View, pile: str, index: int) -> list[str]:
+        """The moves that shift a chain across until the card at `index` has crossed too."""
         return []
+
+    def slide(self, view: View, source_pile: str) -> list[str]:
+        """For programs: shift a chain as far as the waste's top needs. People use `slide_to`."""
+        return []
+
+    def finish(self, view: View) -> list[str]:
+        """When a win is certain and only tedium is left, the moves to make; otherwise none.
+
+        They win, or else they turn up the last of the stock, and the next call's moves win.
+        """
+        return [] if view.stock or any(view.hidden.values()) else self._finish(view)
 
     def spent(self, view: View) -> bool:
         """Whether the stock is used up and nothing in sight helps, so that it is time to stop."""
@@ -68,6 +137,22 @@ class Game(ABC):
 
     def __repr__(self) -> str:
         return f"<Game {self.id}>"
+
+    def _solve(self, board: Board) -> list[str] | None:
+        """`solve_from`, for a board that isn't won. It leaves the board as it is."""
+        return None
+
+    def _explain(self, view: View, move: str) -> Advice:
+        """`advise`, given the hint."""
+        return Advice([move], "This is the best move in sight.")
+
+    def _finish(self, view: View) -> list[str]:
+        """`finish`, for a view in which every card is face up."""
+        return []
+
+    def _tap_card(self, view: View, pile: str, index: int) -> list[str]:
+        """`tap_card`, for a card that is there."""
+        return self._tap(view, pile) if index == len(view.piles[pile]) - 1 else []
 
     @abstractmethod
     def _tap(self, view: View, pile: str) -> list[str]:

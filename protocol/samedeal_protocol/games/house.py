@@ -38,7 +38,7 @@ def house_run(game: Game, seed: str, level: str) -> tuple[list[str], list[int]]:
         else:
             typical = pace.draw if move == "draw" else pace.play
             now_ms += round(typical * rng.lognormvariate(0, _SPREAD))
-            sliding = move if move in game.slide(view, move.partition("-")[0]) else None
+            sliding = move if move in game.slide_to(view, move.partition("-")[0], 0) else None
         if now_ms >= game.time_limit_s * 1000:
             break
         run.play(move)

@@ -18,7 +18,7 @@ _AT_THE_LIMIT = f"A run may have no more than {MOVE_LIMIT:,} moves."
 class Run:
     """A board with the log that led to it. `moves` rebuilds a run, and may hold `UNDO`."""
 
-    __slots__ = ("_best_undone", "_past", "board", "game", "moves", "seed")
+    __slots__ = ("_best_undone", "_least_unseen", "_past", "board", "game", "moves", "seed")
 
     def __init__(self, game: Game, seed: str, moves: Iterable[str] = ()) -> None:
         self.game = game
@@ -26,6 +26,7 @@ class Run:
         self.board = game.deal(seed)
         self.moves: list[str] = []
         self._best_undone = 0
+        self._least_unseen: dict[str, int] | None = None
         self._past: _Past | None = None
         for move in moves:
             if move == UNDO:
@@ -40,9 +41,14 @@ class Run:
 
     @property
     def score(self) -> int:
-        """The most cards that have been on the foundations at once."""
+        """The best score that the board has had."""
         score = self.board.score
         return score if score > self._best_undone else self._best_undone
+
+    @property
+    def unseen(self) -> int:
+        """How many cards the player has never seen. Neither a redeal nor an undo raises it."""
+        return sum(self._unseen().values())
 
     @property
     def outcome(self) -> str | None:
@@ -68,9 +74,9 @@ class Run:
             raise IllegalMove("The game is won: there is nothing left to undo.")
         if self._past is None:
             self._past = _Past(self.game.deal(self.seed))
-        best = self.score
+        best, unseen = self.score, self._unseen()
         self.board = self._past.step_back(self.moves)
-        self._best_undone = best
+        self._best_undone, self._least_unseen = best, unseen
         self.moves.append(UNDO)
 
     def view(self) -> View:
@@ -80,6 +86,12 @@ class Run:
 
     def __repr__(self) -> str:
         return f"<Run {self.game.id} seq={self.seq} score={self.score}>"
+
+    def _unseen(self) -> dict[str, int]:
+        unseen = self.board._unseen()
+        if least := self._least_unseen:
+            return {place: min(count, least[place]) for place, count in unseen.items()}
+        return unseen
 
 
 class _Past:

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from random import Random
 
-from ..board import Board
+from ..board import Board, win_by
 from ..game import Game
-from ..view import STOCK, View
+from ..view import STOCK, Advice, View
 from . import gestures, players, rules, solver
 
 
@@ -22,15 +22,30 @@ class BlondesAndBrunettes(Game):
         "The reserve plays only to a foundation. A foundation's top may come back down.\n"
         "An emptied pile refills from the stock, then the waste. There is one pass."
     )
+    lesson = (
+        "Empty a tableau pile before you draw. It refills from the stock, "
+        "and that is one card fewer to bury in the waste."
+    )
+    variant = "Classic"
+
+    @property
+    def family(self) -> str:
+        return BlondesAndBrunettes.name
 
     def deal(self, seed: str) -> Board:
         return rules.deal(self.deck(seed))
 
-    def solve(self, seed: str) -> list[str] | None:
-        return solver.solve(self.deck(seed))
-
     def hint(self, view: View) -> str | None:
         return players.hint(view)
+
+    def _solve(self, board: Board) -> list[str] | None:
+        return solver.solve(board)
+
+    def _explain(self, view: View, move: str) -> Advice:
+        return players.explain(view, move)
+
+    def _finish(self, view: View) -> list[str]:
+        return win_by(rules.BlondesBoard.showing(view), gestures.homeward)
 
     def _tap(self, view: View, pile: str) -> list[str]:
         return gestures.tap(view, pile)

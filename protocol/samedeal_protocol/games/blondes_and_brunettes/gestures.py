@@ -13,6 +13,13 @@ def tap(view: View, pile: str) -> list[str]:
     return [f"{pile}-{target}" for target in targets[:1]]
 
 
+def homeward(view: View) -> str | None:
+    """A move to a foundation: from the reserve, or else the waste, or else the tableau."""
+    moves = (f"{pile}-{home}" for pile in ("r", "w", *TABLEAU) for home in FOUNDATIONS)
+    legal = set(view.legal)
+    return next((move for move in moves if move in legal), None)
+
+
 def _pointless(view: View, source: str, target: str) -> bool:
     height = len(view.piles[source])
     if source in FOUNDATIONS:

@@ -3,7 +3,8 @@
 from random import Random
 
 from ..board import ends
-from ..view import View
+from ..deck import card_name
+from ..view import Advice, View
 from .position import UNSEEN, Hop, Position, cost, key, position_of, send_home, spell, steps
 from .rules import FOUNDATIONS, TABLEAU
 
@@ -25,6 +26,26 @@ def plan(view: View, level: str, rng: Random) -> list[str]:
 def hint(view: View) -> str | None:
     moves = _look_ahead(view, HINT_LOOKS) or _draw(view)
     return moves[0] if moves else None
+
+
+def explain(view: View, move: str) -> Advice:
+    if move == "draw":
+        return Advice([move], "Nothing on the table gains anything now, so turn a card.")
+    source, target = ends(move)
+    card = card_name(view.piles[source][-1])
+    if source == "r":
+        why = f"Send {card} home: the reserve can play nowhere else, so take every chance."
+    elif source in FOUNDATIONS:
+        why = f"Take {card} back down, so that its foundation can take a card that is stuck."
+    elif source in TABLEAU and len(view.piles[source]) == 1 and (view.stock or view.piles["w"]):
+        why = f"Move {card} to empty its pile: the card that refills it stays out of the waste."
+    elif target in FOUNDATIONS:
+        why = f"Send {card} home: it is the next card that a foundation needs."
+    elif source == "w":
+        why = f"Build {card} on the tableau, where it won't be buried by the next draw."
+    else:
+        why = f"Move {card} aside, to get at the cards beneath it."
+    return Advice([move], why)
 
 
 def _draw(view: View) -> list[str]:

@@ -30,13 +30,19 @@ _OF_RANK: dict[str | None, tuple[int, ...]] = {
 }
 
 
-def deal(deck: list[str]) -> "BlondesBoard":
-    cards = iter(deck[RESERVE_SIZE:])
+def lay_out(deck: list[str], reserve: int) -> tuple[dict[str, list[str]], list[str]]:
+    """The piles, with the reserve and the tableau dealt, and the stock that is left."""
     piles: dict[str, list[str]] = {pile: [] for pile in PILES}
-    piles["r"] = deck[:RESERVE_SIZE]
-    for pile in (*TABLEAU, "f1"):
-        piles[pile].append(next(cards))
-    return BlondesBoard(piles, list(cards)[::-1], base=piles["f1"][0][0])
+    piles["r"], stock = deck[:reserve], deck[reserve:][::-1]
+    for pile in TABLEAU:
+        piles[pile].append(stock.pop())
+    return piles, stock
+
+
+def deal(deck: list[str]) -> "BlondesBoard":
+    piles, stock = lay_out(deck, RESERVE_SIZE)
+    piles["f1"].append(stock.pop())
+    return BlondesBoard(piles, stock, base=piles["f1"][0][0])
 
 
 @lru_cache(maxsize=8192)

@@ -7,7 +7,7 @@ from heapq import heappop, heappush
 from itertools import count
 from typing import TypeAlias
 
-from . import rules
+from ..board import Board
 from .position import Hop, Position, codes, cost, draw, key, position_of, spell, steps
 
 WIDTH = 4
@@ -19,10 +19,10 @@ _Trail: TypeAlias = "tuple[_Trail, tuple[Hop | None, ...]] | None"
 _Queue: TypeAlias = list[tuple[int, int, Position, _Trail]]
 
 
-def solve(deck: list[str]) -> list[str] | None:
-    board = rules.deal(deck)
-    base = board.piles["f1"][0][0]
-    start = position_of(board.piles, codes(deck[: -board.stock - 1 : -1], base), base)
+def solve(board: Board) -> list[str] | None:
+    base = board.base
+    assert base is not None
+    start = position_of(board.piles, codes(board._stock, base), base)
     trail = _search(start)
     hops: list[Hop | None] = []
     while trail:

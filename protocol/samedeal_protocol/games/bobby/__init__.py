@@ -1,11 +1,11 @@
 """Bobby: one deck, and two foundations that build up or down."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from random import Random
 
-from ..board import Board
-from ..game import Game
-from ..view import STOCK, View
+from ..board import Board, win_by
+from ..game import Game, PileKind
+from ..view import STOCK, Advice, View
 from . import gestures, players, rules, solver
 
 
@@ -22,21 +22,43 @@ class Bobby(Game):
         "Play the top of the waste, or move cards from one foundation to the other.\n"
         "Draw one card at a time. You may go through the stock three times."
     )
+    lesson = (
+        "Keep the two top cards one rank apart. The foundations are then one chain: "
+        "slide it to any card, and almost anything on the waste can be played."
+    )
+
+    @property
+    def kinds(self) -> Mapping[str, PileKind]:
+        return {"w": "waste", "f1": "chain", "f2": "chain"}
 
     def deal(self, seed: str) -> Board:
         return rules.deal(self.deck(seed))
 
-    def solve(self, seed: str) -> list[str] | None:
-        return solver.solve(self.deck(seed))
-
     def hint(self, view: View) -> str | None:
         return players.hint(view)
+
+    def slide_to(self, view: View, pile: str, index: int) -> list[str]:
+        return gestures.slide_to(view, pile, index)
 
     def slide(self, view: View, source_pile: str) -> list[str]:
         return gestures.slide(view, source_pile)
 
     def _tap(self, view: View, pile: str) -> list[str]:
-        return gestures.tap(view, pile)
+        # Where to part the chain is the player's choice, so a foundation needs a card named.
+        return gestures.play_waste(view) if pile == "w" else []
+
+    def _tap_card(self, view: View, pile: str, index: int) -> list[str]:
+        return self.slide_to(view, pile, index) or super()._tap_card(view, pile, index)
+
+    def _solve(self, board: Board) -> list[str] | None:
+        return solver.solve(board)
+
+    def _explain(self, view: View, move: str) -> Advice:
+        return players.explain(view, move)
+
+    def _finish(self, view: View) -> list[str]:
+        board = rules.BobbyBoard.showing(view)
+        return win_by(board, lambda now: next(iter(gestures.play_waste(now)), None))
 
     def _plan(self, view: View, level: str, rng: Random) -> Sequence[str]:
         return players.plan(view, level, rng)

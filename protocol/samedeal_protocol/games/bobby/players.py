@@ -2,7 +2,9 @@
 
 from random import Random
 
-from ..view import View
+from ..board import ends
+from ..deck import card_name
+from ..view import Advice, View
 from .position import ONE, Play, linked, plays, ranks, relief, spell, tally_of
 
 # How often a player passes over a card that it could play.
@@ -30,6 +32,28 @@ def plan(view: View, level: str, rng: Random) -> list[str]:
 def hint(view: View) -> str | None:
     moves = _look_ahead(view)
     return moves[0] if moves else None
+
+
+def explain(view: View, move: str) -> Advice:
+    if move == "redeal":
+        return Advice([move], "Another pass will bring up a card that you can play.")
+    top = view.top("w")
+    if top is None:
+        return Advice([move], "The waste is empty, so turn a card.")
+    card, options = card_name(top), _plays(view)
+    if move == "draw":
+        if not options:
+            return Advice([move], f"Neither foundation takes {card}, so turn the next card.")
+        if any(linked(*play[2:]) for play in options):
+            return Advice([move], f"Keep {card} for later: other cards will need its rank.")
+        return Advice([move], f"Pass over {card}: playing it would leave worse cards on top.")
+    *slide, play = _look_ahead(view)
+    f1, f2 = next(option[2:] for option in options if spell(*option[:2]) == [*slide, play])
+    kept = " and the two tops will be neighbours, so you can slide" if linked(f1, f2) else ""
+    if not slide:
+        return Advice([play], f"Play {card}: it scores{kept}.")
+    last = card_name(view.piles[ends(move)[0]][-len(slide)])
+    return Advice(slide, f"Slide to {last}: then {card} can be played{kept and kept + ' again'}.")
 
 
 def _plays(view: View) -> list[Play]:

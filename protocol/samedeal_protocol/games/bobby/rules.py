@@ -56,10 +56,7 @@ class BobbyBoard(Board):
             piles["w"].append(self._stock.pop())
             return ("w",)
         if move == "redeal":
-            self._stock = piles["w"][::-1]
-            piles["w"].clear()
-            self.redeals -= 1
-            return ("w",)
+            return self._redeal()
         source, target = changed = ends(move)
         piles[target].append(piles[source].pop())
         if source == "w":

@@ -8,8 +8,9 @@ from heapq import heapify, heappop, heappush
 from itertools import count
 from typing import TypeAlias
 
+from ..board import Board
+from ..deck import DECK
 from .position import ONE, plays, ranks, relief, spell, tally_of
-from .rules import REDEALS
 
 WIDTH = 32
 
@@ -19,8 +20,8 @@ _Trail: TypeAlias = "tuple[_Trail, str | tuple[int, str]] | None"
 _Node: TypeAlias = tuple[int, int, bytes, bytes, bytes, bytes, int, _Trail]
 
 
-def solve(deck: list[str]) -> list[str] | None:
-    trail = _search(ranks(deck))
+def solve(board: Board) -> list[str] | None:
+    trail = _search(board)
     moves: list[str] = []
     while trail:
         trail, step = trail
@@ -28,12 +29,13 @@ def solve(deck: list[str]) -> list[str] | None:
     return moves or None
 
 
-def _search(deck: bytes) -> _Trail:
+def _search(board: Board) -> _Trail:
     order = count()
-    stock = deck[:0:-1]
-    starts: list[_Node] = [(0, next(order), stock, b"", deck[:1], b"", tally_of(stock), None)]
-    for _ in range(REDEALS + 1):
-        queues: list[list[_Node]] = [[] for _ in deck]
+    stock = ranks(board._stock)
+    waste, f1, f2 = (ranks(board.piles[pile]) for pile in ("w", "f1", "f2"))
+    starts: list[_Node] = [(0, next(order), stock, waste, f1, f2, tally_of(stock + waste), None)]
+    for _ in range(board.redeals + 1):
+        queues: list[list[_Node]] = [[] for _ in DECK]
         for node in starts:
             queues[len(node[2])].append(node)
         starts = []
