@@ -6,12 +6,15 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from urllib.parse import quote, urlsplit
 
+from samedeal_protocol import pasted
+
 from .errors import BadAddress
 
 DEFAULT_PORT = 8765
 DEFAULT_SERVER = f"localhost:{DEFAULT_PORT}"
 
 _SECURE = {"ws": False, "http": False, "wss": True, "https": True}
+_URL = re.compile(r"\b[a-z]{2,5}://(?:\[[^\s\]]*\])?[^\s<>|\"\]`»”]*", re.IGNORECASE)
 _HOST_NAME = re.compile(r"[a-z0-9_.-]+")
 
 
@@ -44,21 +47,37 @@ class Address:
 
 def parse_addresses(servers: str | Iterable[str]) -> list[Address]:
     """One address, several with commas between them, or a list."""
-    texts = servers.split(",") if isinstance(servers, str) else servers
+    texts = _listed(servers) if isinstance(servers, str) else servers
     addresses = [parse_address(text) for text in texts if text.strip()]
     if not addresses:
         raise BadAddress(f"The server's address is empty. Write it as in {DEFAULT_SERVER}.")
     return addresses
 
 
+def _listed(servers: str) -> list[str]:
+    """Commas part addresses, but one that stands in a sentence with a link parts nothing."""
+    return [servers] if pasted.page_link(servers) else servers.split(",")
+
+
 def parse_address(text: str) -> Address:
     try:
-        return _parse(text.strip())
+        return _parse(_address_in(text))
     except ValueError as cause:
         raise BadAddress(
             f"{text!r:.80} is not a server's address: {cause}. "
             "Write host, host:port, http://… or ws://…."
         ) from None
+
+
+def _address_in(text: str) -> str:
+    """The address in a pasted link or sentence. An IPv6 address keeps its brackets and colons."""
+    link = pasted.page_link(text)
+    if link and link.server:
+        return link.server
+    if url := _URL.search(pasted.visible(text)):
+        return url[0].rstrip(".,;:!?)*_~'’")
+    typed = pasted.visible(text).strip()
+    return typed if typed.startswith(("[", ":")) or _ip(typed) else pasted.unwrapped(typed)
 
 
 def _parse(text: str) -> Address:

@@ -7,6 +7,7 @@ from typing import Annotated, NoReturn
 import typer
 
 from samedeal_protocol.games import UnknownGame
+from samedeal_protocol.printable import plain
 
 from .arena import arena
 from .commands.bot import bot
@@ -14,7 +15,6 @@ from .commands.demo import demo
 from .commands.play import play
 from .commands.results import leaderboard, replay, verify
 from .commands.signing_in import token
-from .display import plain
 from .errors import InviteRequired, SamedealError
 from .strategy import StrategyError
 

@@ -3,14 +3,15 @@
 import datetime
 import time
 from collections.abc import AsyncIterator, Generator, Iterable
+from contextlib import suppress
 from typing import Any, Self
 
-from samedeal_protocol import messages
+from samedeal_protocol import messages, pasted
 from samedeal_protocol.messages import PROTOCOL_VERSION, Message, Player, RaceEnd, Room
 
 from .address import DEFAULT_SERVER, Address, parse_addresses
 from .connection import Connection
-from .errors import HelloRequired, checked
+from .errors import HelloRequired, InviteRequired, checked
 from .events import Event
 from .link import Link
 from .lobby import Lobby
@@ -34,19 +35,24 @@ def connect(
     the server makes a new player; an `anonymous` client is no player, and can only read and
     watch. A server that goes away is waited for during `patience` seconds, or for ever if None.
     """
-    hello = checked(
-        messages.Hello, protocol=PROTOCOL_VERSION, name=name, token=token, bot=bot, invite=invite
-    )
-    return Client(parse_addresses(server), None if anonymous else hello, patience)
+    token = pasted.token(token) if isinstance(token, str) else token
+    hellos = [
+        checked(
+            messages.Hello, protocol=PROTOCOL_VERSION, name=name, token=token, bot=bot, invite=key
+        )
+        for key in (pasted.invite_keys(invite) if isinstance(invite, str) else [invite])
+    ]
+    return Client(parse_addresses(server), [] if anonymous else hellos, patience)
 
 
 class Client:
     """Made by `connect`. Methods that give a `Race` wait out its countdown, unless `wait=False`."""
 
     def __init__(
-        self, addresses: list[Address], hello: messages.Hello | None, patience: float | None
+        self, addresses: list[Address], hellos: list[messages.Hello], patience: float | None
     ) -> None:
-        self._hello = hello
+        #: One for each reading of a pasted invite key; none for an anonymous client.
+        self._hellos = hellos
         self._player: Player | None = None
         self._clock_offset_ms = 0.0
         self._link = Link(addresses, patience, self._greet, self._apply)
@@ -81,8 +87,8 @@ class Client:
     @property
     def token(self) -> str:
         """The secret with which to come back as this player."""
-        assert self.player and self._hello and self._hello.token
-        return self._hello.token
+        assert self.player and self._hellos[0].token
+        return self._hellos[0].token
 
     @property
     def server(self) -> str:
@@ -254,7 +260,7 @@ class Client:
 
     async def watch(self, race: str) -> WatchedRace:
         """Watch a race, in place of whatever you watched."""
-        return await self._watcher.watch(checked(messages.Watch, race=race))
+        return await self._watcher.watch(checked(messages.Watch, race=_id(race)))
 
     async def watch_room(self, code: str) -> WatchedRoom:
         """Watch a room and each race in it, in place of whatever you watched."""
@@ -268,7 +274,7 @@ class Client:
         return await _once_started(await self._lobby.start(request), wait)
 
     async def _greet(self, connection: Connection) -> None:
-        welcome = await connection.ask(self._hello) if self._hello else None
+        welcome = await self._say_hello(connection) if self._hellos else None
         # Requests are answered in order, so this comes after all that follows `welcome`.
         began = time.monotonic()
         pong = await connection.ask(messages.Ping())
@@ -278,10 +284,17 @@ class Client:
             await self._lobby.resume(connection, welcome)
         await self._watcher.resume(connection)
 
+    async def _say_hello(self, connection: Connection) -> Message:
+        *others, last = self._hellos
+        for hello in others:
+            with suppress(InviteRequired):
+                return await connection.ask(hello)
+        return await connection.ask(last)
+
     def _apply(self, message: Message) -> None:
         if isinstance(message, messages.Welcome):
-            # With no name, or coming back would undo a renaming.
-            self._hello = messages.Hello(protocol=PROTOCOL_VERSION, token=message.token)
+            # The name is left out, or each reconnect would undo a later `set_name`.
+            self._hellos = [messages.Hello(protocol=PROTOCOL_VERSION, token=message.token)]
         if isinstance(message, messages.Welcome | messages.Renamed):
             self._player = message.player
         self._lobby.apply(message)
@@ -289,7 +302,9 @@ class Client:
 
 
 def _id(race: Race | WatchedRace | str) -> str:
-    return race.id if isinstance(race, Race | WatchedRace) else race
+    if isinstance(race, Race | WatchedRace):
+        return race.id
+    return pasted.race_id(race) if isinstance(race, str) else race
 
 
 async def _once_started(race: Race, wait: bool) -> Race:

@@ -1,6 +1,5 @@
 """Results as the commands and the terminal client show them. Others' text stays text."""
 
-import unicodedata
 from collections.abc import Sequence
 
 from rich import box
@@ -9,22 +8,11 @@ from rich.text import Text
 
 from samedeal_protocol.games import GAMES
 from samedeal_protocol.messages import Entry, Leaderboard, Player, Standing
+from samedeal_protocol.printable import plain
 
 BOARDS = {"rating": "Rating", "daily": "Daily", "season": "Season", "fastest": "Fastest clears"}
 
-_JOINERS = "\u200c\u200d"
-_UNSAFE = ("Cc", "Cf", "Cs", "Zl", "Zp")
 _OUTCOMES = {"timeout": "out of time", "move_limit": "out of moves"}
-
-
-def plain(text: str) -> str:
-    """One line with nothing in it that a terminal would obey."""
-    return "".join(
-        ascii(char)[1:-1]
-        if unicodedata.category(char) in _UNSAFE and char not in _JOINERS
-        else char
-        for char in text
-    )
 
 
 def player_name(player: Player) -> Text:

@@ -56,6 +56,8 @@ class Refused(SamedealError):
 
 class BadRequest(Refused, ValueError):
     code = ErrorCode.BAD_MESSAGE.value
+    #: If the library refused a value itself: what is wrong with it, without the argument's name.
+    cause: str | None = None
 
 
 class UnsupportedProtocol(Refused):
@@ -140,6 +142,7 @@ def checked(kind: Callable[P, M], *args: P.args, **fields: P.kwargs) -> M:
     except ValidationError as error:
         problem = error.errors()[0]
         cause = problem["msg"].removeprefix("Value error, ")
-        raise BadRequest(
-            f"`{problem['loc'][0]}` is wrong: {cause[0].lower()}{cause[1:]}."
-        ) from None
+        cause = f"{cause[0].lower()}{cause[1:]}"
+        refused = BadRequest(f"`{problem['loc'][0]}` is wrong: {cause}.")
+        refused.cause = cause
+        raise refused from None

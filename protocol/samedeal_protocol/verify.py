@@ -7,8 +7,10 @@ from pydantic import ValidationError
 from .games import UNDO, Game, MoveError, Run, UnknownGame, commitment, get_game
 from .games.board import quoted
 from .messages import Record, RunRecord
+from .messages.fields import NAME_LENGTH
 from .messages.results import RECORD_VERSION
 from .modes import Flag, has_flag
+from .printable import plain
 from .standings import places
 
 __all__ = ["VerifyError", "load_record", "verify"]
@@ -75,7 +77,7 @@ def _check_version(version: object) -> None:
 
 
 def _name(number: int, run: RunRecord) -> str:
-    return f"Run {number} ({quoted(run.player.name)})"
+    return f"Run {number} ('{plain(run.player.name[:NAME_LENGTH])}')"
 
 
 def _check_run(game: Game, record: Record, claim: RunRecord, name: str) -> None:

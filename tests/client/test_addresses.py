@@ -21,11 +21,16 @@ DOCUMENTED = re.findall(r"^\| `(\S+)` \| `(wss?://\S+)` \|$", MANUAL, re.MULTILI
         ("host:8765/ws", "ws://host:8765/ws"),
         ("[::1]", "ws://[::1]:8765/ws"),
         ("[2001:db8::1]:80", "ws://[2001:db8::1]/ws"),
+        ("<https://host/cards/>.", "wss://host/cards/ws"),
+        ("“host:9000”", "ws://host:9000/ws"),
+        ("Come to [the club](http://[::1]:9000/).", "ws://[::1]:9000/ws"),
+        ("Hi, join https://host/cards/?utm=1#/room/ABCDEF!", "wss://host/cards/ws"),
+        ("\u200ehost：9000", "ws://host:9000/ws"),
         ("bücher.example", "ws://xn--bcher-kva.example:8765/ws"),
     ],
 )
 def test_an_address_works_as_people_type_it(typed, url):
-    assert parse_address(typed).socket_url == url
+    assert [address.socket_url for address in parse_addresses(typed)] == [url]
 
 
 def test_the_manual_has_its_table_of_addresses():

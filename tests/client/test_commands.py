@@ -150,6 +150,31 @@ def test_a_file_cannot_drive_the_terminal_and_a_changed_one_fails(start, tmp_pat
     assert "Run 1" in said and "score" in said and "\x1b" not in said
 
 
+def test_a_name_prints_as_it_reads(server, start, tmp_path):
+    name = "👩\u200d🔧 🏴\U000e0067\U000e0062\U000e007f می\u200cخ"
+    output(start("bot", "-s", server.address, "--daily", "--name", name))
+    assert name in output(start("leaderboard", "daily", "--bots", "-s", server.address))
+    record = json.loads(RECORD.read_bytes())
+    record["runs"][0]["player"]["name"] = name
+    assert name in output(start("verify", "-"), json.dumps(record))
+    record["runs"][0]["score"] += 1
+    assert name in complaint(start("verify", "-"), json.dumps(record))
+
+
+async def test_a_pasted_link_names_the_server_too(start_server, player, start):
+    server = start_server(invite_key="Club/26?x#1")
+    invitation = f"Join us: <{server.http}/#/invite/Club%2F26%3Fx%231>."
+    client = await player(server, name="Ada", invite=f"{server.http}/#/invite/Club%2F26%3Fx%231.")
+    race = await client.practice("bobby")
+    await race.stop()
+    await race.result()
+    await client.close()
+    assert "Nobody" in output(start("leaderboard", "--invite", invitation))
+    assert f"Saved {race.id}.json" in output(start("replay", f"({server.http}/#/replay/{race.id})"))
+    private_link = f"“{server.http}/#/key/{client.token}”\n"
+    assert "You are Ada" in output(start("token", "--import"), private_link)
+
+
 async def test_a_player_is_carried_between_devices(shared_server, player, start, config_dir):
     elsewhere = await player(shared_server, name="Ada")
     await elsewhere.close()

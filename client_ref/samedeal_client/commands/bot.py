@@ -14,15 +14,16 @@ from samedeal_protocol.games import LEVELS, Strategy, View
 from samedeal_protocol.messages import RaceEnd
 from samedeal_protocol.messages.fields import NAME_LENGTH
 from samedeal_protocol.modes import Flag, has_flag
+from samedeal_protocol.printable import plain
 
 from ..address import DEFAULT_SERVER, parse_addresses
 from ..client import Client, connect
-from ..display import game_name, plain, player_name, standings_table
+from ..display import game_name, player_name, standings_table
 from ..errors import NotFound, RateLimited
 from ..identities import free_token_file
 from ..race import Race
 from ..strategy import StrategyError, StrategyFactory, choose, load_strategy
-from .options import CommandError, GameId, Invite, Server, say
+from .options import CommandError, GameId, Invite, Server, linked, say
 from .signing_in import signed_in
 
 
@@ -111,6 +112,8 @@ def bot(
     if daily and races != 1:
         raise CommandError("A daily has one attempt, so --races doesn't go with --daily.")
     factory = load_strategy(strategy)
+    # A token is sent only to the server that its owner named, never to that of someone's link.
+    server, invite = linked(server, None, token) if token else linked(server, invite, room)
 
     async def run() -> None:
         async with AsyncExitStack() as stack:

@@ -5,8 +5,10 @@ from typing import Annotated
 import typer
 from rich.console import Console, RenderableType
 
+from samedeal_protocol import pasted
 from samedeal_protocol.games import GAMES
 
+from ..address import DEFAULT_SERVER
 from ..errors import SamedealError
 
 
@@ -16,9 +18,9 @@ class CommandError(SamedealError):
 
 def _game(typed: str) -> str:
     """A game's id, or the start of one. Others pass: a newer server may have more games."""
-    wanted = typed.strip().lower().replace("-", "_").replace(" ", "_")
+    wanted = pasted.unwrapped(typed).lower().replace("-", "_").replace(" ", "_")
     matches = [game for game in GAMES if game.startswith(wanted)]
-    return matches[0] if len(matches) == 1 else typed
+    return matches[0] if len(matches) == 1 or wanted in matches[:1] else typed
 
 
 Server = Annotated[
@@ -37,8 +39,19 @@ Invite = Annotated[
 ]
 GameId = Annotated[
     str,
-    typer.Option("--game", "-g", callback=_game, metavar="GAME", help=f"{' or '.join(GAMES)}."),
+    typer.Option(
+        "--game", "-g", callback=_game, metavar="GAME", help=f"One of: {', '.join(GAMES)}."
+    ),
 ]
+
+
+def linked(server: str, invite: str | None, *texts: str | None) -> tuple[str, str | None]:
+    """The server and the invite key to use: those given, or else those in a pasted link."""
+    links = [link for text in (server, invite, *texts) if (link := pasted.page_link(text or ""))]
+    if server == DEFAULT_SERVER:
+        server = next((link.server for link in links if link.server), server)
+    keys = (link.after("invite") for link in links)
+    return server, invite or next((key for key in keys if key), None)
 
 
 def console() -> Console:

@@ -9,7 +9,7 @@ import typer
 from samedeal_protocol.games import get_game
 
 from ..address import DEFAULT_SERVER
-from .options import CommandError, GameId, Invite, Server
+from .options import CommandError, GameId, Invite, Server, linked
 from .signing_in import player_file, signed_in
 
 
@@ -22,6 +22,7 @@ def play(
 ) -> None:
     """Play in the terminal."""
     rules = get_game(game)
+    server, invite = linked(server, invite, room)
 
     async def run() -> None:
         file = player_file(server)

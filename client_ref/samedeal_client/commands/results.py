@@ -9,17 +9,11 @@ from typing import Annotated
 import typer
 
 from samedeal_protocol import verify as verifier
+from samedeal_protocol.printable import plain
 
 from ..address import DEFAULT_SERVER
-from ..display import (
-    BOARDS,
-    game_name,
-    leaderboard_table,
-    leaderboard_title,
-    plain,
-    standings_table,
-)
-from .options import CommandError, GameId, Invite, Server, say
+from ..display import BOARDS, game_name, leaderboard_table, leaderboard_title, standings_table
+from .options import CommandError, GameId, Invite, Server, linked, say
 from .signing_in import player_file, read
 
 # Far above the largest record: 16 runs of 5,000 moves, indented, in UTF-32.
@@ -41,6 +35,7 @@ def leaderboard(
     invite: Invite = None,
 ) -> None:
     """Print a leaderboard."""
+    server, invite = linked(server, invite)
     own_id = None
     if me:
         if not (known := player_file(server).load()):
@@ -66,7 +61,7 @@ def leaderboard(
 
 
 def replay(
-    race: Annotated[str, typer.Argument(help="The race's id.")],
+    race: Annotated[str, typer.Argument(help="The race's id, or a link to it.")],
     server: Server = DEFAULT_SERVER,
     output: Annotated[
         Path | None,
@@ -75,12 +70,13 @@ def replay(
     invite: Invite = None,
 ) -> None:
     """Save the record of a finished race."""
-    record = asyncio.run(read(server, invite, lambda client: client.replay(race.strip())))
+    server, invite = linked(server, invite, race)
+    record = asyncio.run(read(server, invite, lambda client: client.replay(race)))
     data = record.model_dump_json(ensure_ascii=True).encode() + b"\n"
     if output == Path("-"):
         sys.stdout.buffer.write(data)
         return
-    path = output or Path(re.sub(r"[^\w-]", "_", race.strip()) + ".json")
+    path = output or Path(re.sub(r"[^\w-]", "_", record.race) + ".json")
     try:
         if output is None and path.exists() and path.read_bytes() != data:
             raise CommandError(f"{path} exists and holds something else. Name a file with -o.")

@@ -8,12 +8,14 @@ from typing import Annotated, TypeVar
 
 import typer
 
+from samedeal_protocol import pasted
+from samedeal_protocol.printable import plain
+
 from ..address import DEFAULT_SERVER, parse_addresses
 from ..client import Client, connect
-from ..display import plain
 from ..errors import BadToken, HelloRequired, InviteRequired
 from ..identities import Identity, TokenFile, free_token_file
-from .options import CommandError, Invite, Server, say
+from .options import CommandError, Invite, Server, linked, say
 
 T = TypeVar("T")
 
@@ -69,7 +71,9 @@ def token(
     server: Server = DEFAULT_SERVER,
     adopt: Annotated[
         bool,
-        typer.Option("--import", help="Be the player whose token is then typed or piped in."),
+        typer.Option(
+            "--import", help="Be the player whose token or link is then typed or piped in."
+        ),
     ] = False,
     new: Annotated[bool, typer.Option("--new", help="Start again as a new player.")] = False,
     invite: Invite = None,
@@ -77,10 +81,12 @@ def token(
     """Show your token, or import one, to be the same player on another device."""
     if adopt and new:
         raise CommandError("Give --import or --new, not both.")
+    typed = _typed_token() if adopt else None
+    server, invite = linked(server, invite, typed)
     file = player_file(server)
     known = file.load()
     if adopt or new:
-        asyncio.run(_become(server, file, _typed_token() if adopt else None, invite))
+        asyncio.run(_become(server, file, typed, invite))
     elif known:
         say(plain(known.token))
     else:
@@ -89,9 +95,9 @@ def token(
 
 def _typed_token() -> str:
     typed = typer.prompt("Token", hide_input=True) if sys.stdin.isatty() else sys.stdin.readline()
-    if not (cleaned := str(typed).strip("\ufeff \t\r\n\"'")):
+    if not pasted.token(typed):
         raise CommandError("No token was given.")
-    return cleaned
+    return str(typed)
 
 
 async def _become(server: str, file: TokenFile, token: str | None, invite: str | None) -> None:

@@ -9,15 +9,14 @@ from textual.theme import Theme
 
 from samedeal_protocol.games import GAMES, Game
 from samedeal_protocol.messages import RaceEnd, RematchOffer
+from samedeal_protocol.printable import plain
 
 from ..client import Client
-from ..display import plain
 from ..errors import SamedealError
 from ..events import Event, Reconnected, Reconnecting
 from ..race import Race
 from .base import BaseApp, LiveScreen
 from .cards import ACCENT
-from .forms import room_code
 from .home import HomePage
 from .race_screen import RaceScreen
 from .results import verdict
@@ -77,7 +76,7 @@ class SamedealApp(BaseApp):
 
     async def _join(self, code: str) -> None:
         try:
-            await self.client.join_room(room_code(code))
+            await self.client.join_room(code)
         except SamedealError as error:
             self.notify(plain(str(error)), severity="error", markup=False)
         else:

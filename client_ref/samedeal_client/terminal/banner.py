@@ -5,8 +5,9 @@ from rich.text import Text
 
 from samedeal_protocol.games import Game, View
 from samedeal_protocol.messages import Player
+from samedeal_protocol.printable import plain
 
-from ..display import clock, outcome_name, plain, player_name, rating_text
+from ..display import clock, outcome_name, player_name, rating_text
 from ..errors import NotStarted
 from ..race import Race
 from .cards import ACCENT, FELT, LABEL, Canvas, Size, rank_name

@@ -10,9 +10,9 @@ from textual.worker import Worker
 
 from samedeal_protocol.games import GAMES, Game
 from samedeal_protocol.messages import RematchOffer
+from samedeal_protocol.printable import plain
 
 from ..client import Client
-from ..display import plain
 from ..errors import Disconnected, SamedealError, Withdrawn
 
 _REDRAW_S = 0.2

@@ -9,15 +9,10 @@ from textual.containers import Horizontal, Vertical
 from textual.widgets import Button, Checkbox, Input, Label, Static
 
 from samedeal_protocol.messages.fields import NAME_LENGTH
+from samedeal_protocol.printable import plain
 
-from ..display import plain
 from ..errors import BadRequest, SamedealError
 from .base import LiveScreen
-
-
-def room_code(typed: str) -> str:
-    """A code, or the code that ends a pasted link."""
-    return typed.strip().rstrip("/").rpartition("/")[2]
 
 
 class Form(LiveScreen):
@@ -101,7 +96,7 @@ class JoinForm(Form):
         yield _field("Code", "code", "", "the room's code, or its link")
 
     async def submit(self) -> None:
-        await self.client.join_room(room_code(self.value("code")))
+        await self.client.join_room(self.value("code"))
 
 
 class RoomForm(Form):

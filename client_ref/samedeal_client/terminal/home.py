@@ -8,8 +8,8 @@ from textual import events
 
 from samedeal_protocol.games import GAMES
 from samedeal_protocol.messages import DailyInfo, Profile
+from samedeal_protocol.printable import plain
 
-from ..display import plain
 from .cards import ACCENT, FACE, card_name, ink
 from .forms import JoinForm, NameForm, RoomForm
 from .leaderboards import LeaderboardPage

@@ -11,8 +11,9 @@ from textual.widgets import Static
 
 from samedeal_protocol.games import STOCK, Game
 from samedeal_protocol.modes import Flag, has_flag
+from samedeal_protocol.printable import plain
 
-from ..display import outcome_name, plain
+from ..display import outcome_name
 from ..errors import NotFound
 from ..race import Race
 from . import banner

@@ -9,9 +9,10 @@ from textual.worker import Worker
 from samedeal_protocol.games import Run, get_game
 from samedeal_protocol.messages import RaceEnd, Record
 from samedeal_protocol.modes import Flag, has_flag
+from samedeal_protocol.printable import plain
 from samedeal_protocol.verify import VerifyError, verify
 
-from ..display import game_name, plain, standings_table
+from ..display import game_name, standings_table
 from ..race import Race
 from .banner import dealt
 from .cards import ACCENT

@@ -7,8 +7,9 @@ from rich.console import Group, RenderableType
 from rich.text import Text
 
 from samedeal_protocol.games import LEVELS
+from samedeal_protocol.printable import plain
 
-from ..display import clock, game_name, plain, player_name
+from ..display import clock, game_name, player_name
 from ..errors import SamedealError
 from .cards import ACCENT
 from .page import Choice, Page

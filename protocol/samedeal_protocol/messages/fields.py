@@ -1,18 +1,17 @@
 """The base of every message, and the field types that several messages share."""
 
 import datetime
-import re
 import unicodedata
 from typing import Annotated, Any
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
+from ..pasted import room_code
+from ..printable import is_control
+
 PROTOCOL_VERSION = 1
 NAME_LENGTH = 24
 
-_DIRECTION_MARKS = frozenset(
-    "\u061c\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069"
-)
 # Letters and symbols by category, but drawn as nothing.
 _BLANKS = frozenset("\u115f\u1160\u2800\u3164\uffa0")
 
@@ -21,7 +20,7 @@ def clean_name(text: str) -> str:
     """Trim and normalise a player's name, or raise ValueError saying what is wrong with it."""
     name = unicodedata.normalize("NFC", text).strip()
     for char in name:
-        if char in _DIRECTION_MARKS or unicodedata.category(char) in ("Cc", "Cs", "Zl", "Zp"):
+        if is_control(char):
             raise ValueError(f"a name can't hold the control character U+{ord(char):04X}")
     name = " ".join(name.split())
     if not 1 <= len(name) <= NAME_LENGTH:
@@ -31,10 +30,6 @@ def clean_name(text: str) -> str:
     ):
         raise ValueError("a name needs at least one visible character")
     return name
-
-
-def _clean_code(text: str) -> str:
-    return re.sub(r"[\s\-\u2010-\u2015\u2212]", "", text).upper()
 
 
 def _real_date(text: str) -> str:
@@ -56,8 +51,12 @@ RaceId = Annotated[Id, Field(description="The race's id.")]
 GameId = Annotated[Id, Field(description="`bobby` or `blondes_and_brunettes`; an open set.")]
 TypedCode = Annotated[
     str,
-    Field(max_length=32, description="A room's code, in any letter case, with spaces or dashes."),
-    AfterValidator(_clean_code),
+    Field(
+        max_length=512,
+        description="A room's code or its link, as pasted: letter case, spaces, dashes and the "
+        "punctuation around it don't matter.",
+    ),
+    AfterValidator(room_code),
 ]
 Mode = Annotated[
     str,

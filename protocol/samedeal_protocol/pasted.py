@@ -1,0 +1,89 @@
+"""Links, codes, ids and keys, out of whatever chat programs and keyboards wrap around them."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+from urllib.parse import unquote
+
+_AROUND = " \t\r\n.,;:!?…。、'\"`´*_~|<>()[]{}«»‹›„“”‚‘’「」『』【】¿¡"
+# A link ends at a space, or at what closes it in Markdown, Slack, HTML or a quotation.
+_PAGE = re.compile(r"""(?:#|%23)/([^\s<>|"\]`«»“”?]*)""")
+_ADDRESS = re.compile(r"(?:\[[0-9a-fA-F:]+\]|[\w.:/%~-])+")
+_DASHES_AND_SPACES = re.compile(r"[\s\-\u2010-\u2015\u2212]")
+# Typed on a Cyrillic or Greek keyboard, these look like the letters of a code.
+_LATIN = str.maketrans("АСЕНКМРТХУΑΕΗΚΜΝΡΤΧΥ", "ACEHKMPTXYAEHKMNPTXY")
+
+
+@dataclass(frozen=True, slots=True)
+class PageLink:
+    """A link to a page of the browser client, as `SERVER/#/room/CODE`."""
+
+    #: The address before the `#`. It is empty if only the rest was pasted.
+    server: str
+    #: The page's name and then its arguments, decoded, as in `("room", "CODE")`.
+    page: tuple[str, ...]
+
+    def after(self, *names: str) -> str | None:
+        """The argument that follows these names, if this is that page."""
+        start, rest = self.page[: len(names)], self.page[len(names) :]
+        return rest[0] if rest and tuple(map(str.lower, start)) == names else None
+
+
+def visible(text: str) -> str:
+    """The text without invisible marks, and with full-width characters made ordinary."""
+    normal = unicodedata.normalize("NFKC", text)
+    return "".join(char for char in normal if unicodedata.category(char) != "Cf")
+
+
+def unwrapped(text: str) -> str:
+    """The text without the quotes, brackets, emphasis and punctuation around it."""
+    return visible(text).strip(_AROUND)
+
+
+def page_link(text: str) -> PageLink | None:
+    """The first link to a page in the text. Its end may still carry a sentence's punctuation."""
+    text = visible(text)
+    found = _PAGE.search(text)
+    if found is None:
+        return None
+    address = text[: found.start()].rpartition(" ")[2].partition("?")[0]
+    server = "".join(_ADDRESS.findall(address)[-1:]).lstrip("_~.:")
+    return PageLink(server, tuple(unquote(part) for part in found[1].split("/") if part))
+
+
+def room_code(text: str) -> str:
+    """A room's code, from the code in any letter case, or from a link to join or watch it."""
+    link = page_link(text)
+    code = link and (link.after("room") or link.after("watch", "room"))
+    code = unwrapped(code or unwrapped(text).rpartition(":")[2])
+    return _DASHES_AND_SPACES.sub("", code).upper().translate(_LATIN)
+
+
+def race_id(text: str) -> str:
+    """A race's id, from the id or from a link to its replay, its ghost or its watchers' page."""
+    link = page_link(text)
+    race = link and (link.after("replay") or link.after("ghost") or link.after("watch", "race"))
+    return _last_word(race or text)
+
+
+def token(text: str) -> str:
+    """A player's token, from the token or from their private link."""
+    link = page_link(text)
+    return _last_word((link and link.after("key")) or text)
+
+
+def invite_keys(text: str) -> list[str]:
+    """What an invite key or its link may mean, to be tried in order.
+
+    An operator may choose any text, so punctuation at a key's ends may or may not be part of it.
+    """
+    link = page_link(text)
+    key = (link and link.after("invite")) or text
+    trimmed = visible(key).strip()
+    readings = (key, trimmed, trimmed[:-1] if trimmed[-1:] in _AROUND else "", unwrapped(key))
+    return list(dict.fromkeys(reading for reading in readings if reading)) or [text]
+
+
+def _last_word(text: str) -> str:
+    """Ids and tokens are in lower case, but a phone's keyboard starts with a capital."""
+    return unwrapped("".join(unwrapped(text).split()[-1:])).lower()
