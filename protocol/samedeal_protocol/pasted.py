@@ -9,6 +9,8 @@ _AROUND = " \t\r\n.,;:!?…。、'\"`´*_~|<>()[]{}«»‹›„“”‚‘’�
 # A link ends at a space, or at what closes it in Markdown, Slack, HTML or a quotation.
 _PAGE = re.compile(r"""(?:#|%23)/([^\s<>|"\]`«»“”?]*)""")
 _ADDRESS = re.compile(r"(?:\[[0-9a-fA-F:]+\]|[\w.:/%~-])+")
+_FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
+_ORDINARY = _FULL_WIDTH | dict.fromkeys(map(ord, "\u00a0\u2009\u202f\u3000"), ord(" "))
 _DASHES_AND_SPACES = re.compile(r"[\s\-\u2010-\u2015\u2212]")
 # Typed on a Cyrillic or Greek keyboard, these look like the letters of a code.
 _LATIN = str.maketrans("АСЕНКМРТХУΑΕΗΚΜΝΡΤΧΥ", "ACEHKMPTXYAEHKMNPTXY")
@@ -30,8 +32,8 @@ class PageLink:
 
 
 def visible(text: str) -> str:
-    """The text without invisible marks, and with full-width characters made ordinary."""
-    normal = unicodedata.normalize("NFKC", text)
+    """The text without invisible marks, and with full-width characters and spaces made ordinary."""
+    normal = text.translate(_ORDINARY)
     return "".join(char for char in normal if unicodedata.category(char) != "Cf")
 
 
