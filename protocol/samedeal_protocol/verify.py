@@ -1,8 +1,11 @@
 """Checking a replay file offline, with nothing but the rules."""
 
 import json
+import unicodedata
+from contextlib import suppress
 
 from pydantic import ValidationError
+from pydantic_core import ErrorDetails
 
 from .games import UNDO, Game, MoveError, Run, UnknownGame, commitment, get_game
 from .games.board import quoted
@@ -25,9 +28,14 @@ class VerifyError(ValueError):
 def load_record(data: bytes) -> Record:
     """Read a record, or a whole `replay` frame, saved as UTF-8, UTF-16 or UTF-32."""
     try:
-        found = json.loads(data)
+        found = json.loads(data, parse_float=_number)
     except UnicodeDecodeError:
         raise VerifyError("This is not a replay: it is not UTF-8, UTF-16 or UTF-32 text.") from None
+    except json.JSONDecodeError as error:
+        rest = error.doc[error.pos :].partition("\n")[0]
+        seen = f", at {quoted(rest)}" if rest else ", where the text ends"
+        cause = f"{error}{seen}" if error.doc.strip() else "the file is empty"
+        raise VerifyError(f"This is not a replay: its JSON is broken ({cause}).") from None
     except (ValueError, RecursionError) as error:
         raise VerifyError(f"This is not a replay: its JSON is broken ({error}).") from None
     if isinstance(found, dict) and found.get("type") == "replay":
@@ -38,11 +46,35 @@ def load_record(data: bytes) -> Record:
     if isinstance(found["version"], int):
         _check_version(found["version"])
     try:
-        return Record.model_validate(found)
+        record = Record.model_validate(found)
     except ValidationError as error:
-        first = error.errors()[0]
-        field = ".".join(map(str, first["loc"]))
-        raise VerifyError(f"This is not a whole replay: {field}: {first['msg']}.") from None
+        raise VerifyError(f"This is not a whole replay: {_explain(error.errors()[0])}.") from None
+    return _with_committed_seed(record)
+
+
+def _number(text: str) -> int | float:
+    """In JSON, 1.0 is the integer 1."""
+    number = float(text)
+    return int(number) if number.is_integer() else number
+
+
+def _explain(error: ErrorDetails) -> str:
+    problem = f"{'.'.join(map(str, error['loc']))}: {error['msg']}"
+    value = error["input"]
+    if not error["type"].endswith("_type") or isinstance(value, dict | list):
+        return problem
+    found = f"the text {quoted(value)}" if isinstance(value, str) else json.dumps(value)[:40]
+    return f"{problem}, not {found}"
+
+
+def _with_committed_seed(record: Record) -> Record:
+    """Some programs save ë as e and an accent, or the reverse. The commitment says which it was."""
+    with suppress(UnicodeEncodeError):
+        for form in "NFC", "NFD":
+            seed = unicodedata.normalize(form, record.seed)
+            if commitment(record.game, seed) == record.commitment:
+                return record.model_copy(update={"seed": seed})
+    return record
 
 
 def verify(record: Record) -> None:

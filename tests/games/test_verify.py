@@ -1,6 +1,7 @@
 """Places, and checking replay files."""
 
 import json
+import unicodedata
 
 import pytest
 
@@ -109,6 +110,12 @@ def test_the_file_may_be_saved_in_any_unicode_form_with_crlf(encoding, bom):
     assert load_record(saved) == load_record(data)
 
 
+def test_a_seed_whose_accents_were_saved_apart_is_the_seed_committed_to():
+    data = (VECTORS / "records/practice.json").read_bytes()
+    saved = unicodedata.normalize("NFD", data.decode()).encode()
+    assert saved != data and load_record(saved) == load_record(data)
+
+
 def test_a_whole_replay_frame_is_read():
     frame = {"type": "replay", "ref": 1, "record": vector("records/cleared")}
     assert load_record(json.dumps(frame).encode()).race == "cleared"
@@ -117,7 +124,13 @@ def test_a_whole_replay_frame_is_read():
 @pytest.mark.parametrize(
     ("data", "reason"),
     [
-        (b"", "JSON is broken"),
+        (b"", "JSON is broken .the file is empty"),
+        (b"```json\n{}\n```", "JSON is broken .*line 1 .* at '```json'"),
+        (b'{"version": 1,', "JSON is broken .*where the text ends"),
+        (b'{"version": "1"}', "version: Input should be a valid integer, not the text '1'"),
+        (b'{"version": 1.5}', "version: Input should be a valid integer, not 1.5"),
+        (b'{"version": 1e999}', "version: Input should be a valid integer, not Infinity"),
+        (b'{"version": 1, "race": null}', "race: Input should be a valid string, not null"),
         (b'{"version": 1, "race', "JSON is broken"),
         (b"[" * 200_000, "JSON is broken"),
         (b'{"version": ' + b"9" * 9000 + b"}", "JSON is broken"),
