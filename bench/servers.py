@@ -18,7 +18,6 @@ import psutil
 from redis import Redis
 
 from bench.report import BenchError, note
-from samedeal_protocol.games import GAMES
 from samedeal_server.storage.embedded.server import embedded_redis
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -74,7 +73,6 @@ class Node(Server):
         )
         self.redis = Redis.from_url(redis_url, decode_responses=True, socket_timeout=120)
         self._redis_process = psutil.Process(self.redis.info("server")["process_id"])
-        self._deal_supply = deal_supply
         if self.redis.config_get("appendfsync") != {"appendfsync": "always"}:
             raise BenchError("The embedded Redis isn't running with appendfsync always.")
 
@@ -88,14 +86,18 @@ class Node(Server):
     async def supplied(self) -> None:
         """Wait until the node has all the deals it wants, and its solver is at rest."""
         async with asyncio.timeout(SUPPLY_S):
-            while await asyncio.to_thread(self._deals) < self._deal_supply * len(GAMES):
+            while await asyncio.to_thread(self._short_of_deals):
                 await asyncio.sleep(0.2)
 
-    def _deals(self) -> float:
+    def _short_of_deals(self) -> bool:
         direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
         with direct.open(f"http://127.0.0.1:{self.port}/metrics", timeout=START_S) as reply:
-            counts = re.findall(rb"^samedeal_deal_supply\S* (\S+)", reply.read(), re.MULTILINE)
-        return sum(map(float, counts))
+            page = reply.read().decode()
+        ready, wanted = (
+            dict(re.findall(rf"^samedeal_{name}(\S*) (\S+)", page, re.MULTILINE))
+            for name in ("deal_supply", "deals_wanted")
+        )
+        return any(float(ready[game]) < float(count) for game, count in wanted.items())
 
 
 @asynccontextmanager

@@ -23,6 +23,9 @@ QUEUED = Gauge("samedeal_queued", "Players waiting to be paired.", multiprocess_
 DEAL_SUPPLY = Gauge(
     "samedeal_deal_supply", "Proved deals ready for use.", ["game"], multiprocess_mode="livesum"
 )
+DEALS_WANTED = Gauge(
+    "samedeal_deals_wanted", "Deals that a full supply has.", ["game"], multiprocess_mode="livesum"
+)
 RACES_STARTED = Counter("samedeal_races_started", "Races seated.", ["game", "mode"])
 RACES_SETTLED = Counter("samedeal_races_settled", "Races settled.", ["game", "mode"])
 MOVES = Counter("samedeal_moves", "Moves stored.")

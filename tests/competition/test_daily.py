@@ -7,9 +7,9 @@ import pytest
 
 from samedeal_protocol.games import GAMES, Run, commitment, get_game
 from samedeal_server.competition.days import DAY_MS, date_of, day_of
-from samedeal_server.deals.solver_process import answer
 from tests.competition.results import daily_run, outcomes, standing
 from tests.rig.races import secret_line, secret_seed, verified
+from tests.rig.solvers import running_solver
 from tests.rig.waiting import eventually
 
 
@@ -35,12 +35,13 @@ async def test_the_deal_comes_from_the_secret_the_game_and_the_date(club, join):
     seed, secret = secret_seed(club.redis, start["race"]), club.redis.db.get("sd:secret")
     bobby, date = get_game("bobby"), start["date"]
     assert Run(bobby, seed, secret_line(club.redis, start["race"])).outcome == "cleared"
-    assert len(secret) == 64 and answer("daily", bobby, secret, date)[0] == seed
-    others = (
-        answer("daily", bobby, "0" * 64, date),
-        answer("daily", bobby, secret, date_of(day_of(date) + 1)),
-        answer("daily", get_game("blondes_and_brunettes"), secret, date),
-    )
+    async with running_solver() as solver:
+        assert len(secret) == 64 and (await solver.daily("bobby", secret, date))[0] == seed
+        others = (
+            await solver.daily("bobby", "0" * 64, date),
+            await solver.daily("bobby", secret, date_of(day_of(date) + 1)),
+            await solver.daily("blondes_and_brunettes", secret, date),
+        )
     assert len({seed, *(other for other, _ in others)}) == 4
 
 

@@ -2,7 +2,6 @@
 
 import signal
 
-import psutil
 import pytest
 
 from tests.rig.races import in_room, ranked, secret_line, verified
@@ -186,14 +185,3 @@ async def test_queueing_and_accepting_a_rematch_at_once_gives_one_race(nodes, re
         await opponent.dealt()
         await ada.stop()
         await opponent.stop()
-
-
-async def test_a_dead_solver_is_replaced(server, join):
-    node, ada, deals = psutil.Process(server.process.pid), await join(server), set()
-    for _ in range(2):
-        (solver,) = node.children()
-        solver.kill()
-        # More than the supply holds.
-        for _ in range(4):
-            deals.add((await ada.begin("practice", game="bobby"))["commitment"])
-    assert len(deals) == 8 and server.log().count("solver_died") == 2

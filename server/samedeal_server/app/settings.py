@@ -22,7 +22,7 @@ class Settings(BaseSettings):
     )
     invite_key: str | None = Field(None, description="New players must present this key.")
     deal_supply: int = Field(
-        100, ge=1, le=100_000, description="Proved deals that a node keeps ready for each game."
+        100, ge=1, le=100_000, description="The most deals that a node keeps ready for a game."
     )
     keep_races_days: int = Field(90, ge=1, le=3650, description="Days to keep a race's replay.")
     flaky: bool = Field(
