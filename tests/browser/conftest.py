@@ -29,10 +29,10 @@ FLAGS = [
 expect.set_options(timeout=PATIENCE_S * 1000)
 
 
-def lacking(what):
+def lacking(what, untested):
     if os.environ.get("SAMEDEAL_REQUIRE_BROWSER") == "1":
         pytest.fail(f"SAMEDEAL_REQUIRE_BROWSER is set, but there is {what}")
-    pytest.skip(f"THE BROWSER CLIENT WAS NOT TESTED: there is {what}")
+    pytest.skip(f"{untested}: there is {what}")
 
 
 @pytest.fixture(scope="session")
@@ -41,13 +41,16 @@ def chromium():
     for name in [named] if named else BROWSERS:
         if path := shutil.which(name):
             return path
-    return lacking("no Chromium (install one, or set SAMEDEAL_BROWSER to its path)")
+    return lacking(
+        "no Chromium (install one, or set SAMEDEAL_BROWSER to its path)",
+        "THE BROWSER CLIENT WAS NOT TESTED",
+    )
 
 
 @pytest.fixture(scope="session")
-def axe():
+def axe(chromium):
     if not AXE.exists():
-        lacking("no axe-core for its accessibility (run `npm ci`)")
+        lacking("no axe-core (run `npm ci`)", "The tests that audit accessibility were skipped")
 
 
 @pytest.fixture
