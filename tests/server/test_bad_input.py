@@ -54,10 +54,11 @@ async def test_a_bad_frame(racers, frame, cause):
     assert cause in (await ada.expect("error", code="bad_message"))["message"]
 
 
-async def test_text_that_is_not_utf8(racers):
-    ada, _ = racers
-    await ada.socket.send(b'{"type":"ping","ref":"\xff"}', text=True)
-    await ada.expect("error", code="bad_message")
+async def test_text_that_is_not_utf8_closes_its_connection(racers, shared_server, join):
+    cy = await join(shared_server)
+    await cy.socket.send(b'{"type":"ping","ref":"\xff"}', text=True)
+    await cy.socket.wait_closed()
+    assert cy.socket.close_code == 1007
 
 
 @pytest.mark.parametrize("seq", ["2", True, 2.0, None, [2]])
@@ -168,7 +169,7 @@ async def test_fuzzed_requests_in_any_order(start_server, join, wire, seed):
                 fields[name] = rng.choice(likely if likely and rng.random() < 0.93 else ODD)
         if rng.random() < 0.1:
             text = bytearray(json.dumps({"type": type, **fields}).encode())
-            text[rng.randrange(len(text))] = rng.randrange(256)
+            text[rng.randrange(len(text))] = rng.randrange(256) % 128  # Still UTF-8.
             await client.socket.send(bytes(text), text=True)
             await client.do("ping")
             continue

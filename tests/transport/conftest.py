@@ -1,4 +1,4 @@
-"""A front with an echo behind it, on both event loops that a node may run on."""
+"""A server with an echo behind it, on both event loops that a node may run on."""
 
 import asyncio
 import logging
@@ -8,9 +8,8 @@ import socket
 import pytest
 from structlog.testing import capture_logs
 
-from samedeal_server.api.http.site import Site
-from samedeal_server.app.settings import Settings
-from samedeal_server.transport import sockets
+from samedeal_server.api.http.app import create_app
+from samedeal_server.transport import server
 from tests.transport.echo import Served
 
 
@@ -32,8 +31,8 @@ def enough_files():
 
 @pytest.fixture
 def fast_clock(monkeypatch):
-    """The front's seconds pass fifty times as fast."""
-    monkeypatch.setattr(sockets, "TICK_S", 0.02)
+    """The server's seconds pass fifty times as fast."""
+    monkeypatch.setattr(server, "TICK_S", 0.02)
 
 
 @pytest.fixture
@@ -44,22 +43,22 @@ def logs():
 
 @pytest.fixture
 async def serve(logs, caplog):
-    """Starts fronts. A test that leaves an error in any log fails."""
+    """Starts servers. A test that leaves an error in any log fails."""
     started = []
 
-    async def start(web=None, metrics=lambda: b"samedeal_connections 0\n", **settings):
+    async def start(web=None, metrics=lambda: b"samedeal_connections 0\n", routers=(), **flags):
         sock = socket.create_server(("127.0.0.1", 0))
         served = Served(sock.getsockname()[1])
-        site = Site(lambda: served.healthy, metrics, web)
-        served.front = sockets.Front(Settings(**settings), site, served.connect)
-        await served.front.start(sock)
+        app = create_app(lambda: served.problems, metrics, routers, web)
+        served.server = server.Server(app, served.connect, **{"max_connections": 20_000} | flags)
+        await served.server.start(sock)
         started.append(served)
         return served
 
     yield start
     for served in started:
         served.hang_up()
-        await served.front.drain()
+        await served.server.drain()
         assert all(len(echo.codes) == 1 for echo in served.echoes)
     assert [entry for entry in logs if entry["log_level"] == "error"] == []
     records = caplog.get_records("call") + caplog.records

@@ -1,4 +1,4 @@
-"""An echoing listener, and a client that sends whatever bytes a test wants."""
+"""An echoing receiver, and a client that sends whatever bytes a test wants."""
 
 import asyncio
 import http.client
@@ -49,13 +49,23 @@ class Raw:
         self.reader, self.writer = reader, writer
         self.write = writer.write
 
-    async def reply(self):
+    async def reply(self, method="GET"):
         line, _, head = (await self.reader.readuntil(b"\r\n\r\n")).partition(b"\r\n")
         status = int(line.split()[1])
-        body = b"" if status == 101 else await self.reader.read()
-        return Reply(status, http.client.parse_headers(io.BytesIO(head)), body)
+        headers = http.client.parse_headers(io.BytesIO(head))
+        if headers["Connection"] == "close":
+            return Reply(status, headers, await self.reader.read())
+        size = 0 if method == "HEAD" else int(headers.get("Content-Length", 0))
+        return Reply(status, headers, await self.reader.readexactly(size))
 
     async def frame(self):
+        """The next frame that isn't a ping for measuring the round trip."""
+        while True:
+            opcode, data = await self.any_frame()
+            if not (opcode is Opcode.PING and data):
+                return opcode, data
+
+    async def any_frame(self):
         first, size = await self.reader.readexactly(2)
         if size >= 126:
             size = int.from_bytes(await self.reader.readexactly(2 if size == 126 else 8))
@@ -71,14 +81,14 @@ class Raw:
 class Served:
     def __init__(self, port):
         self.port = port
-        self.front = None
-        self.healthy = True
-        self.listener = Echo
+        self.server = None
+        self.problems = []
+        self.receiver = Echo
         self.echoes = []
         self._raws = []
 
     def connect(self, peer):
-        self.echoes.append(self.listener(peer))
+        self.echoes.append(self.receiver(peer))
         return self.echoes[-1]
 
     def client(self, path="/ws", **options):
@@ -102,7 +112,7 @@ class Served:
             raw.writer.close()
 
     async def get(self, path, *headers, method="GET"):
-        lines = [f"{method} {path} HTTP/1.1", *headers, "", ""]
+        lines = [f"{method} {path} HTTP/1.1", *headers, "Connection: close", "", ""]
         return await self.ask("\r\n".join(lines).encode("latin-1"))
 
     def hang_up(self):

@@ -14,7 +14,7 @@ from tests.transport.echo import frame
 
 @pytest.fixture(autouse=True)
 def short_delays(monkeypatch):
-    monkeypatch.setattr(flaky, "dice", random.Random(1))
+    monkeypatch.setattr(flaky, "rng", random.Random(1))
     monkeypatch.setattr(flaky, "MEAN_DELAY_S", 0.001)
 
 
@@ -24,7 +24,7 @@ async def test_it_is_off_by_default(serve):
         for n in range(200):
             await client.send(str(n))
             assert await client.recv() == str(n)
-    assert not isinstance(served.echoes[0].peer, flaky.FlakyLine)
+    assert not isinstance(served.echoes[0].peer, flaky.FlakyConnection)
 
 
 async def test_cuts_fall_both_before_a_request_and_before_its_answer(serve):
@@ -70,7 +70,7 @@ async def test_a_close_overtakes_nothing_either_way(serve):
     assert served.echoes[1].messages == [(b"bye", True)]
 
 
-async def test_a_pause_and_an_exception_work_as_on_a_good_line(serve, logs):
+async def test_a_pause_and_an_exception_work_as_on_a_good_network(serve, logs):
     served = await serve(flaky=True)
     raw = await served.websocket(early=frame(b"pause") + frame(b"raise") + frame(b"late"))
     await raw.frame()

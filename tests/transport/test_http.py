@@ -7,6 +7,7 @@ import subprocess
 import sys
 
 import pytest
+from fastapi import APIRouter, Request
 
 from tests.transport.echo import UPGRADE
 
@@ -74,11 +75,11 @@ async def test_the_policy_allows_only_the_pages_own_host(serve, web):
     assert forged.headers["Content-Security-Policy"].endswith("connect-src 'self'")
 
 
-def test_the_site_finds_the_web_client_without_importing_it():
+def test_the_server_finds_the_web_client_without_importing_it():
     check = (
-        "import sys; from samedeal_server.api.http.site import Site;"
-        "from websockets import Headers, Request;"
-        "print(Site(bool, bytes).answer(Request('/', Headers())).status_code,"
+        "import sys; from samedeal_server.api.http.web_client import WebClient; import asyncio;"
+        "response = WebClient().get_response('.', {'raw_path': b'/', 'headers': []});"
+        "print(asyncio.run(response).status_code,"
         "'samedeal_client' in sys.modules)"
     )
     assert subprocess.check_output([sys.executable, "-c", check]).split() == [b"200", b"False"]
@@ -87,9 +88,33 @@ def test_the_site_finds_the_web_client_without_importing_it():
 async def test_health_and_metrics(serve):
     served = await serve()
     assert (await served.get("/healthz")).status == 200
-    served.healthy = False
-    assert (await served.ask(b"GET /healthz HTTP/1.0\r\n\r\n")).status == 503
+    served.problems = ["Can't reach Redis.", "Can't deal."]
+    reply = await served.ask(b"GET /healthz HTTP/1.0\r\n\r\n")
+    assert (reply.status, reply.body) == (503, b"Can't reach Redis.\nCan't deal.\n")
     assert (await served.get("/metrics")).body == b"samedeal_connections 0\n"
+
+
+async def test_a_router_gets_head_the_common_headers_and_the_clients_address(serve):
+    router = APIRouter()
+
+    @router.get("/api/address")
+    async def address(request: Request):
+        return request.client.host
+
+    served = await serve(routers=[router], trusted_proxies="127.0.0.1")
+    reply = await served.get("/api/address", "X-Forwarded-For: 192.0.2.1")
+    assert (reply.body, reply.headers["X-Content-Type-Options"]) == (b'"192.0.2.1"', "nosniff")
+    head = await served.get("/api/address", method="HEAD")
+    assert (head.status, head.body) == (200, b"") and head.headers["Date"]
+
+
+async def test_a_large_cookie_is_served_up_to_the_limit_on_a_request(serve):
+    served = await serve()
+    for start, status in (b"GET /healthz HTTP/1.1\r\n", 200), (UPGRADE, 101):
+        most = 32 * 1024 - len(start + b"Cookie: \r\n\r\n")
+        for size, expected in (9000, status), (most, status), (most + 1, 431):
+            reply = await served.ask(start + b"Cookie: " + b"c" * size + b"\r\n\r\n")
+            assert reply.status == expected
 
 
 async def test_a_failing_page_is_a_logged_500(serve, logs):
@@ -118,6 +143,10 @@ REFUSED = {
     "tls": (b"\x16\x03\x01\x02\x00", 400),
     "bare newlines": (b"GET / HTTP/1.1\n\n", 400),
     "long path": (b"GET /" + b"a" * 9000 + b" HTTP/1.1\r\n\r\n", 414),
+    "endless path": (b"GET /" + b"a" * 100_000, 414),
+    "websocket by post": (UPGRADE.replace(b"GET", b"POST") + b"\r\n", 405),
+    "the framework's docs": (b"GET /docs HTTP/1.1\r\n\r\n", 404),
+    "the framework's schema": (b"GET /openapi.json HTTP/1.1\r\n\r\n", 404),
     "many headers": (b"GET / HTTP/1.1\r\n" + b"A: b\r\n" * 200 + b"\r\n", 431),
     "endless headers": (b"GET / HTTP/1.1\r\nA: " + b"b" * 1_000_000, 431),
 }
@@ -140,7 +169,9 @@ async def test_no_path_reaches_a_file_outside_the_web_client(serve, web):
     for path in paths:
         reply = await served.get(path)
         assert SECRET not in reply.body
-        assert reply.status in (400, 404) or path.partition("?")[0] in ("/", "/views/home.js")
+        # Spaces after the path only part it from the HTTP version.
+        asked = path.rstrip(" ").partition("?")[0]
+        assert reply.status in (400, 404) or asked in ("/", "/views/home.js")
 
 
 async def test_damaged_requests_never_fail_the_server(serve, web):

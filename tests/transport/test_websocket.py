@@ -8,7 +8,7 @@ from websockets.exceptions import ConnectionClosed
 from websockets.frames import Close, Frame, Opcode
 from websockets.protocol import Protocol, Side
 
-from samedeal_server.transport import websocket
+from samedeal_server.transport import frames, websocket
 from tests.rig.waiting import eventually
 from tests.transport.echo import Echo, frame
 
@@ -22,27 +22,29 @@ async def test_a_message_arrives_whole(serve, size):
         await client.send("x" * size)
         assert await client.recv() == "x" * size
         assert "Sec-WebSocket-Extensions" not in client.response.headers
-        assert served.front.connections == 1
-    await eventually(lambda: served.front.connections == 0)
+        assert served.server.connections == 1
+    await eventually(lambda: served.server.connections == 0)
 
 
 @pytest.mark.parametrize("size", [125, 126, 65535, 65536])
 async def test_each_length_is_framed_as_the_library_frames_it(serve, size):
     served = await serve()
     raw = await served.websocket()
+    assert (await raw.any_frame())[0] is Opcode.PING
     served.echoes[0].peer.send(b"x" * size)
     expected = Frame(Opcode.TEXT, b"x" * size).serialize(mask=False)
     assert await raw.reader.readexactly(len(expected)) == expected
 
 
-async def test_binary_fragmented_and_invalid_text_reach_the_listener(serve):
+async def test_binary_and_fragmented_messages_reach_the_receiver(serve):
     served = await serve()
     raw = await served.websocket(early=frame(b"first"))
-    raw.write(frame(b"\x00", Opcode.BINARY) + frame(b"\xff"))
+    raw.write(frame(b"\xff", Opcode.BINARY))
+    raw.write(frame(b"\xc3", fin=False) + frame(b"\xa9", Opcode.CONT))
     raw.write(frame(b"a", fin=False) + frame(b"?", Opcode.PING) + frame(b"b", Opcode.CONT))
     answers = [await raw.frame() for _ in range(5)]
     assert (Opcode.PONG, b"?") in answers
-    expected = [(b"first", True), (b"\x00", False), (b"\xff", True), (b"ab", True)]
+    expected = [(b"first", True), (b"\xff", False), ("é".encode(), True), (b"ab", True)]
     assert served.echoes[0].messages == expected
 
 
@@ -67,6 +69,11 @@ REFUSED = {
     "too big by its header": (b"\x81\xff" + (2**60).to_bytes(8), 1009),
     "too big in fragments": (frame(b"x" * 4096, fin=False) + frame(b"x", Opcode.CONT), 1009),
     "too big and still coming": (frame(b"x" * 3_000_000), 1009),
+    "not UTF-8": (frame(b"\xff"), 1007),
+    "a surrogate": (frame(b"\xed\xa0\x80"), 1007),
+    "half a character": (frame(b"a", fin=False) + frame(b"\xc3", Opcode.CONT), 1007),
+    "not UTF-8 in an unfinished message": (frame(b"\xff", fin=False), 1007),
+    "not UTF-8 before a close": (frame(b"\xff") + frame(b"", Opcode.CLOSE), 1007),
     "unmasked": (b"\x81\x01x", 1002),
     "reserved bit": (b"\xc1" + frame(b"x")[1:], 1002),
     "unknown opcode": (b"\x83" + frame(b"x")[1:], 1002),
@@ -90,7 +97,7 @@ async def test_a_refusal_says_why_and_nothing_after_it_is_read(serve, case):
     assert (served.echoes[0].messages, served.echoes[0].codes) == ([], [1006])
 
 
-async def test_the_listener_learns_the_clients_close_code(serve):
+async def test_the_receiver_learns_the_clients_close_code(serve):
     served = await serve()
     async with served.client() as client:
         await client.close(4321)
@@ -114,14 +121,14 @@ async def test_close_follows_what_was_sent_and_is_reported_later(serve):
         with pytest.raises(ConnectionClosed):
             await client.recv()
     assert (client.close_code, client.close_reason) == (4001, "é" * 61)
-    await eventually(lambda: served.front.connections == 0)
+    await eventually(lambda: served.server.connections == 0)
     assert echo.codes == [1006]
 
 
 async def test_a_peer_is_harmless_once_it_is_gone(serve):
     served = await serve()
     (await served.websocket()).writer.transport.abort()
-    await eventually(lambda: served.front.connections == 0)
+    await eventually(lambda: served.server.connections == 0)
     peer = served.echoes[0].peer
     for _ in range(10):
         peer.send(b"x")
@@ -136,10 +143,10 @@ async def test_a_client_that_ignores_the_close_is_cut(serve, fast_clock):
     served = await serve()
     await served.websocket(early=frame(b"hi"))
     served.echoes[0].peer.close(4001, "")
-    await eventually(lambda: served.front.connections == 0)
+    await eventually(lambda: served.server.connections == 0)
 
 
-async def test_a_listeners_exception_closes_its_connection_alone(serve, logs):
+async def test_a_receivers_exception_closes_its_connection_alone(serve, logs):
     served = await serve()
     async with served.client() as bystander:
         raw = await served.websocket(early=frame(b"raise") + frame(b"late"))
@@ -157,12 +164,12 @@ async def test_exceptions_on_opening_and_closing_are_logged(serve, logs):
             raise RuntimeError("planted")
 
     served = await serve()
-    served.listener = lambda peer: 1 / 0
+    served.receiver = lambda peer: 1 / 0
     assert (await (await served.websocket()).close_frame()).code == 1011
-    served.listener = Failing
+    served.receiver = Failing
     await served.websocket()
     served.hang_up()
-    await eventually(lambda: served.front.connections == 0)
+    await eventually(lambda: served.server.connections == 0)
     assert [entry["log_level"] for entry in logs] == ["error", "error"]
     logs.clear()
 
@@ -236,7 +243,7 @@ async def test_a_client_that_asks_and_never_reads_is_held_back_then_dropped(serv
             self.peer.send(MEGABYTE)
 
     served = await serve()
-    served.listener = Replays
+    served.receiver = Replays
     stalled = await served.websocket()
     stalled.writer.transport.pause_reading()
     stalled.write(frame(b"replay") * 1000)
@@ -245,10 +252,11 @@ async def test_a_client_that_asks_and_never_reads_is_held_back_then_dropped(serv
 
 
 def _stream(rng):
-    frames = []
+    parts = []
     for _ in range(rng.randint(1, 12)):
-        data = rng.randbytes(rng.choice([0, 5, 125, 126, 2000]))
-        frames += rng.choice(
+        size = rng.choice([0, 5, 125, 126, 2000])
+        data = rng.randbytes(size).hex()[:size].encode()
+        parts += rng.choice(
             [
                 [frame(data)],
                 [frame(data, Opcode.BINARY)],
@@ -257,22 +265,25 @@ def _stream(rng):
             ]
         )
     for _ in range(rng.randint(0, 2)):
-        at = rng.randrange(len(frames))
-        damaged = bytearray(frames[at])
+        at = rng.randrange(len(parts))
+        damaged = bytearray(parts[at])
         damaged[rng.randrange(4)] ^= 1 << rng.randrange(8)
-        frames[at] = bytes(damaged)
-    return b"".join(frames) + rng.randbytes(rng.choice([0, 0, 40]))
+        parts[at] = bytes(damaged)
+    return b"".join(parts) + rng.randbytes(rng.choice([0, 0, 40]))
 
 
 def _library_reads(stream):
-    parser = Protocol(Side.SERVER, max_size=websocket.MAX_MESSAGE_BYTES)
+    parser = Protocol(Side.SERVER, max_size=frames.MAX_MESSAGE_BYTES)
     parser.receive_data(stream)
     messages, parts = [], []
     for event in parser.events_received():
         if event.opcode in (Opcode.TEXT, Opcode.BINARY, Opcode.CONT):
             parts.append(event)
             if event.fin:
-                messages.append((b"".join(p.data for p in parts), parts[0].opcode is Opcode.TEXT))
+                data, text = b"".join(p.data for p in parts), parts[0].opcode is Opcode.TEXT
+                if text and data.decode(errors="ignore").encode() != data:
+                    break
+                messages.append((data, text))
                 parts = []
     return messages
 

@@ -28,6 +28,7 @@ class CloseCode(IntEnum):
     """A client reconnects after any close but `REPLACED` and `BANNED`."""
 
     NORMAL = 1000
+    NOT_UTF8 = 1007
     POLICY = 1008
     TOO_BIG = 1009
     SERVER_FAULT = 1011

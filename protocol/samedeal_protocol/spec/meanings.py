@@ -76,6 +76,7 @@ CLOSES: dict[int, tuple[str, str]] = {
         "Reconnect after a pause.",
     ),
     1007: ("The reason in your close frame wasn't UTF-8.", "Mend the cause."),
+    CloseCode.NOT_UTF8: ("A text frame wasn't UTF-8.", "Mend the cause, then reconnect."),
     CloseCode.POLICY: (
         "The client passed a limit, such as the time to its first message. The reason names it.",
         "Mend the cause, then reconnect.",

@@ -9,7 +9,7 @@ from typing import Any
 import structlog
 
 from samedeal_server import metrics
-from samedeal_server.api.http.site import Site
+from samedeal_server.api.http.app import create_app
 from samedeal_server.api.ws.requests import Door
 from samedeal_server.api.ws.session import Session
 from samedeal_server.app.settings import Settings
@@ -18,7 +18,7 @@ from samedeal_server.competition.heartbeat import Heartbeat
 from samedeal_server.competition.names import new_id
 from samedeal_server.storage.link import Unavailable
 from samedeal_server.storage.store import Store
-from samedeal_server.transport.sockets import Front
+from samedeal_server.transport.server import Server
 
 from .collector import collect_little_and_often
 
@@ -49,8 +49,14 @@ class Node:
         self._hall = Hall(settings, store)
         self._heartbeat = Heartbeat(self._hall)
         door = Door(settings, self._hall)
-        site = Site(lambda: self._heartbeat.healthy, self._exposition)
-        self._front = Front(settings, site, lambda peer: Session(door, peer))
+        self._server = Server(
+            create_app(self._problems, self._exposition),
+            lambda peer: Session(door, peer),
+            max_connections=settings.max_connections,
+            trusted_proxies=settings.trusted_proxies,
+            cap_addresses=not settings.no_rate_limits,
+            flaky=settings.flaky,
+        )
         self._serving = False
         self._tasks: list[asyncio.Task[Any]] = []
 
@@ -85,16 +91,16 @@ class Node:
                 group.create_task(work)
             await heartbeat.begun.wait()
             await store.hints.up.wait()
-            await self._front.start(sock)
+            await self._server.start(sock)
             self._serving = True
-            group.create_task(collect_little_and_often(lambda: self._front.connections))
+            group.create_task(collect_little_and_often(lambda: self._server.connections))
             log.info("node_ready", node=store.node)
             ready()
 
     async def close(self) -> None:
         await self._hall.close()
         if self._serving:
-            await self._front.drain()
+            await self._server.drain()
             with suppress(Unavailable, TimeoutError):
                 await asyncio.wait_for(self._store.resign(), _RESIGN_S)
             log.info("node_stopped", node=self._store.node)
@@ -109,9 +115,12 @@ class Node:
             await asyncio.sleep(_GAUGES_S)
 
     def _set_gauges(self) -> None:
-        metrics.CONNECTIONS.set(self._front.connections)
+        metrics.CONNECTIONS.set(self._server.connections)
         metrics.RACES.set(self._heartbeat.races)
         metrics.QUEUED.set(sum(map(len, self._hall.matchmakers.values())))
+
+    def _problems(self) -> list[str]:
+        return [] if self._heartbeat.healthy else ["Not ready to play."]
 
     def _exposition(self) -> bytes:
         self._set_gauges()

@@ -11,7 +11,7 @@ __all__ = ["Acceptor"]
 # uvloop's own server takes one connection a turn of the loop. A busy node's turns are long, and
 # players who reconnect together would wait a minute.
 ACCEPTS_A_TURN = 32
-# Room for 5,000 of them at once. The kernel lowers it to its own limit.
+# Room for 5,000 waiting connections. The kernel lowers it to its own limit.
 BACKLOG = 8192
 RETRY_S = 1.0
 
@@ -50,7 +50,7 @@ class Acceptor:
             except (BlockingIOError, ConnectionError):
                 return
             except OSError as error:
-                # Out of files or memory. The socket stays readable, so looking on would spin.
+                # Out of files or memory. The socket stays readable, so watching it would spin.
                 log.warning("can't accept connections", cause=error.strerror)
                 self._loop.remove_reader(self._sock.fileno())
                 self._loop.call_later(RETRY_S, self._watch)

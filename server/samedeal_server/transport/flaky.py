@@ -2,16 +2,17 @@
 
 import asyncio
 import random
+import time
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from websockets.frames import CloseCode
 
-from samedeal_server.transport.peer import Listener, Peer
+from samedeal_server.transport.peer import Peer, Receiver
 from samedeal_server.transport.websocket import WebSocket
 
-__all__ = ["FlakyLine"]
+__all__ = ["FlakyConnection"]
 
 # Frames, counting both ways, before the cut. The least lets a player in a full room resume
 # and still get a few moves through, so every race finishes.
@@ -20,29 +21,32 @@ MEAN_DELAY_S = 0.02
 MAX_DELAY_S = 0.25
 MAX_HELD_REQUESTS = 32
 
-dice = random.Random()
+rng = random.Random()
 
 
-class _Lane:
-    """Takes steps one after another, each a little late."""
+def _random_delay_s() -> float:
+    return min(rng.expovariate(1 / MEAN_DELAY_S), MAX_DELAY_S)
+
+
+class _DelayQueue:
+    """Runs steps in order, each after a random delay."""
 
     def __init__(self) -> None:
         self.steps: deque[tuple[float, Callable[[], None]]] = deque()
-        self.halted = False
+        self.paused = False
         self._loop = asyncio.get_running_loop()
         self._timer: asyncio.TimerHandle | None = None
 
     def add(self, step: Callable[[], None]) -> None:
-        delay = min(dice.expovariate(1 / MEAN_DELAY_S), MAX_DELAY_S)
-        self.steps.append((self._loop.time() + delay, step))
+        self.steps.append((self._loop.time() + _random_delay_s(), step))
         self.wake()
 
     def wake(self) -> None:
-        if self.steps and not self.halted and self._timer is None:
+        if self.steps and not self.paused and self._timer is None:
             self._timer = self._loop.call_at(self.steps[0][0], self._due)
 
     def take(self, until: float) -> None:
-        while self.steps and not self.halted and self.steps[0][0] <= until:
+        while self.steps and not self.paused and self.steps[0][0] <= until:
             self.steps.popleft()[1]()
 
     def _due(self) -> None:
@@ -51,21 +55,21 @@ class _Lane:
         self.wake()
 
 
-class FlakyLine:
-    """Stands between a websocket and its session: the one's `Listener`, the other's `Peer`."""
+class FlakyConnection:
+    """Delays frames between a websocket and its session, and in the end cuts the connection."""
 
-    def __init__(self, socket: WebSocket, connect: Callable[[Peer], Listener]) -> None:
+    def __init__(self, socket: WebSocket, connect: Callable[[Peer], Receiver]) -> None:
         self.address = socket.address
         self._socket = socket
-        self._requests = _Lane()
-        self._answers = _Lane()
-        self._frames_left = dice.randint(*FRAMES_TO_A_CUT)
+        self._requests = _DelayQueue()
+        self._answers = _DelayQueue()
+        self._frames_left = rng.randint(*FRAMES_TO_A_CUT)
         self._closing = False
-        self._listener = connect(self)
+        self._receiver = connect(self)
 
     def received(self, frame: bytes, text: bool) -> None:
         if not self._closing:
-            self._requests.add(partial(self._hand_over, frame, text))
+            self._requests.add(partial(self._deliver_request, frame, text))
             if len(self._requests.steps) >= MAX_HELD_REQUESTS:
                 self._socket.pause_reading()
 
@@ -75,11 +79,19 @@ class FlakyLine:
             self._requests.take(until=float("inf"))
         self._stop()
         self._answers.steps.clear()
-        self._listener.closed(code)
+        self._receiver.closed(code)
+
+    @property
+    def round_trips_ms(self) -> Sequence[float]:
+        return self._socket.round_trips_ms
+
+    def measure_round_trip(self) -> None:
+        if not self._closing:
+            self._answers.add(partial(self._send_ping, time.monotonic()))
 
     def send(self, frame: bytes) -> None:
         if not self._closing:
-            self._answers.add(partial(self._pass_on, frame))
+            self._answers.add(partial(self._send_answer, frame))
 
     def close(self, code: int, reason: str) -> None:
         if not self._closing:
@@ -87,27 +99,31 @@ class FlakyLine:
             self._answers.add(partial(self._socket.close, code, reason))
 
     def pause_reading(self) -> None:
-        self._requests.halted = True
+        self._requests.paused = True
 
     def resume_reading(self) -> None:
-        self._requests.halted = False
+        self._requests.paused = False
         self._requests.wake()
 
-    def _hand_over(self, frame: bytes, text: bool) -> None:
-        if self._survives():
+    def _deliver_request(self, frame: bytes, text: bool) -> None:
+        if self._count_frame():
             self._socket.resume_reading()
             try:
-                self._listener.received(frame, text)
+                self._receiver.received(frame, text)
             except Exception:
                 self._stop()
-                self._socket.listener_failed()
+                self._socket.receiver_failed()
 
-    def _pass_on(self, frame: bytes) -> None:
-        if self._survives():
+    def _send_answer(self, frame: bytes) -> None:
+        if self._count_frame():
             self._socket.send(frame)
 
-    def _survives(self) -> bool:
-        """Count a frame. The last one is lost with the connection, be it request or answer."""
+    def _send_ping(self, asked_at: float) -> None:
+        # Pongs don't pass through here, so the way back is given a delay like a request's.
+        self._socket.measure_round_trip(time.monotonic() - asked_at + _random_delay_s())
+
+    def _count_frame(self) -> bool:
+        """Whether this frame gets through. If not, the connection has been cut."""
         self._frames_left -= 1
         # A cut would hide the close code, and with it whether the client may reconnect.
         if self._frames_left > 0 or self._closing:

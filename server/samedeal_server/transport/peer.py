@@ -1,5 +1,6 @@
-"""The seam between socket handling and sessions: neither side knows more of the other."""
+"""What a websocket and the session on it know of each other."""
 
+from collections.abc import Sequence
 from typing import Protocol
 
 
@@ -9,6 +10,16 @@ class Peer(Protocol):
     @property
     def address(self) -> str:
         """The client's address, as the per-address caps count it."""
+
+    @property
+    def round_trips_ms(self) -> Sequence[float]:
+        """The last 8 measured round trips, oldest first. A client can lengthen its own."""
+
+    def measure_round_trip(self) -> None:
+        """Send a ping, unless one is awaited or was sent under a second ago.
+
+        Call it just before `send`: the ping then leaves ahead of that frame, in the same write.
+        """
 
     def send(self, frame: bytes) -> None:
         """Send UTF-8 JSON as one text frame. Does nothing once the socket is closing."""
@@ -20,11 +31,11 @@ class Peer(Protocol):
     def resume_reading(self) -> None: ...
 
 
-class Listener(Protocol):
-    """A session, as its socket sees it."""
+class Receiver(Protocol):
+    """A session, as its websocket sees it."""
 
     def received(self, frame: bytes, text: bool) -> None:
-        """One whole message has arrived; `text` is false for a binary one."""
+        """One whole message has arrived: valid UTF-8 if `text`, and otherwise binary."""
 
     def closed(self, code: int) -> None:
         """Called once, and never from inside a `Peer` method.

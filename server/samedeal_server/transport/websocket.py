@@ -1,30 +1,20 @@
-"""One open websocket: frames in, frames out, and the limits on both.
-
-Nearly every frame is one whole text message, and those are unmasked and framed right here, at a
-fraction of the cost of a general parser. Every other frame, and so every decision on what is
-malformed, goes to the sans-I/O layer of `websockets`.
-"""
+"""One open websocket: its order of events, flow control in both directions, and time limits."""
 
 import asyncio
-import logging
-import struct
-from collections.abc import Callable
+import time
+from collections.abc import Callable, Sequence
+from typing import cast
 
 import structlog
 from websockets.frames import CloseCode, Frame, Opcode
-from websockets.protocol import Protocol, Side, State
+from websockets.protocol import State
 
-from samedeal_server.transport.peer import Listener
+from samedeal_server.transport import frames
+from samedeal_server.transport.peer import Receiver
+from samedeal_server.transport.round_trips import RoundTrips
 
-try:
-    from websockets.speedups import apply_mask
-except ImportError:
-    from websockets.utils import apply_mask
+__all__ = ["SEND_BACKLOG_BYTES", "WebSocket", "half_close"]
 
-__all__ = ["QUIET", "SEND_BACKLOG_BYTES", "WebSocket", "half_close"]
-
-MAX_MESSAGE_BYTES = 4096
-MAX_FRAGMENTS = 128
 MAX_PINGS_A_SECOND = 100
 FIRST_MESSAGE_S = 30
 PING_AFTER_S = 20
@@ -37,43 +27,17 @@ SEND_BACKLOG_BYTES = 64 * 1024
 MAX_SEND_BUFFER_BYTES = 4 * 1024 * 1024
 STALLED_S = 10
 
-# One read can hold thousands of frames; other connections get their turn in between.
-FRAMES_A_TURN = 64
+# One read can hold thousands of frames. Other connections get a turn after this much is parsed.
+BYTES_A_TURN = 2048
 
-_WHOLE_TEXT = 0x81
-_MASKED = 0x80
 _MAX_REASON_BYTES = 123
-_PING = Frame(Opcode.PING, b"").serialize(mask=False)
-_short_header = struct.Struct("!BB").pack
-_medium_header = struct.Struct("!BBH").pack
-_long_header = struct.Struct("!BBQ").pack
+_DATA_OPCODES = (Opcode.TEXT, Opcode.BINARY, Opcode.CONT)
 
 log = structlog.get_logger()
 
-# At debug level the library logs frames and headers, and those hold tokens.
-QUIET = logging.Logger("websockets", logging.WARNING)
-
 
 class WebSocket(asyncio.Protocol):
-    """A `Peer`. It has no task and no timer: the front calls `tick` once a second."""
-
-    __slots__ = (
-        "_backlog",
-        "_code",
-        "_deadline_s",
-        "_fragments",
-        "_listener",
-        "_on_lost",
-        "_open",
-        "_parser",
-        "_paused",
-        "_pings",
-        "_silent_s",
-        "_stalled_s",
-        "_transport",
-        "_unread",
-        "address",
-    )
+    """A `Peer`. It has no task and no timer: the server calls `tick` once a second."""
 
     def __init__(
         self, transport: asyncio.Transport, address: str, on_lost: Callable[["WebSocket"], None]
@@ -81,56 +45,62 @@ class WebSocket(asyncio.Protocol):
         self.address = address
         self._transport = transport
         self._on_lost = on_lost
-        self._listener: Listener | None = None
+        self._receiver: Receiver | None = None
+        self._protocol = frames.open_protocol()
         self._open = True
         self._code: int = CloseCode.ABNORMAL_CLOSURE
-        self._parser: Protocol | None = None
-        self._unread = b""
-        self._fragments: list[Frame] | None = None
+        self._unparsed = b""
+        self._parsed: list[Frame] = []  # Not yet acted on.
+        self._message: frames.Message | None = None
         self._paused = False
         self._backlog = 0  # Bytes unsent at the last look; 0 while the client keeps up.
         self._deadline_s = FIRST_MESSAGE_S  # For the first message or for closing; 0 for none.
         self._silent_s = 0
         self._stalled_s = 0
-        self._pings = 0
+        self._pings = 0  # The client's pings and unasked pongs in this second.
+        self._pongs_owed = 0
+        self._round_trips = RoundTrips()
+        self._unsent_ping = b""
 
-    def start(self, connect: Callable[["WebSocket"], Listener], early: bytes) -> None:
+    def start(self, connect: Callable[["WebSocket"], Receiver], early: bytes) -> None:
         """Take over the transport. `early` is what arrived behind the handshake."""
         self._transport.set_protocol(self)
         self._transport.set_write_buffer_limits(SEND_BACKLOG_BYTES)
         try:
-            self._listener = connect(self)
+            self._receiver = connect(self)
         except Exception:
-            self.listener_failed()
+            self.receiver_failed()
         if early:
             self.data_received(early)
 
-    # The session's side.
+    # Called by the session.
+
+    @property
+    def round_trips_ms(self) -> Sequence[float]:
+        return self._round_trips.samples_ms
+
+    def measure_round_trip(self, simulated_delay_s: float = 0.0) -> None:
+        if payload := self._round_trips.next_ping(time.monotonic(), simulated_delay_s):
+            self._pongs_owed += 1
+            self._unsent_ping = frames.encode_ping(payload)
+            # The next write takes the ping along. This one is in case there is no other.
+            asyncio.get_running_loop().call_soon(self._write, b"")
 
     def send(self, frame: bytes) -> None:
-        size = len(frame)
-        if size < 126:
-            header = _short_header(_WHOLE_TEXT, size)
-        elif size < 65536:
-            header = _medium_header(_WHOLE_TEXT, 126, size)
-        else:
-            header = _long_header(_WHOLE_TEXT, 127, size)
-        transport = self._transport
-        if self._open and not transport.is_closing():
-            transport.write(header + frame)
-            if self._backlog:
-                self._backlog += len(header) + size
-                if transport.get_write_buffer_size() > MAX_SEND_BUFFER_BYTES:
-                    self._drop("isn't reading")
+        self._write(frames.encode_text(frame))
 
     def close(self, code: int, reason: str) -> None:
-        if self._open:
-            parser = self._library()
-            parser.send_close(code, reason.encode()[:_MAX_REASON_BYTES].decode(errors="ignore"))
-            self._flush(parser)
+        if not self._open:
+            return
+        reason = reason.encode()[:_MAX_REASON_BYTES].decode(errors="ignore")
+        if self._protocol.state is State.OPEN:
+            self._protocol.send_close(code, reason)
+            self._flush()
+        else:
+            self._fail(code, reason)
 
     def abort(self) -> None:
-        """Cut the connection with no goodbye, and forget what wasn't sent."""
+        """Cut the connection with no close frame, and forget what wasn't sent."""
         self._open = False
         self._transport.abort()
 
@@ -144,47 +114,31 @@ class WebSocket(asyncio.Protocol):
             self._paused = False
             self._read_soon()
 
-    def listener_failed(self) -> None:
+    def receiver_failed(self) -> None:
         """Log the exception being handled, and end this connection alone."""
         log.exception("a session failed", address=self.address)
         self.close(CloseCode.INTERNAL_ERROR, "The server failed; reconnect to resume.")
 
-    # The transport's side.
+    # Called by the event loop and the server.
 
     def data_received(self, data: bytes) -> None:
         self._silent_s = 0
-        if self._unread:
-            data, self._unread = self._unread + data, b""
-        at, total, turn = 0, len(data), FRAMES_A_TURN
-        while total - at >= 2:
-            if self._paused or self._backlog:
-                break
-            if not turn:
-                self._transport.pause_reading()
-                self._read_soon()
-                break
-            turn -= 1
-            size, mask = data[at + 1] - _MASKED, at + 2
-            if size >= 126:
-                mask += 2 if size == 126 else 8
-                if mask > total:
-                    break
-                size = int.from_bytes(data[at + 2 : mask])
-            if not 0 <= size <= MAX_MESSAGE_BYTES:
-                # Unmasked or too big: the header is enough for the library to refuse it.
-                self._parse(data[at:mask])
-                return
-            end = mask + 4 + size
-            if end > total:
-                break
-            if data[at] == _WHOLE_TEXT and self._fragments is None:
-                self._deliver(apply_mask(data[mask + 4 : end], data[mask : mask + 4]), True)
-            elif not self._parse(data[at:end]):
-                return
-            if end == total:
-                return
-            at = end
-        self._unread = data[at:]
+        data = self._unparsed + data
+        self._unparsed = data[BYTES_A_TURN:]
+        self._protocol.receive_data(data[:BYTES_A_TURN])
+        self._parsed += cast("list[Frame]", self._protocol.events_received())
+        while self._parsed and not (self._paused or self._backlog):
+            self._act_on(self._parsed.pop(0))
+        if self._paused or self._backlog:
+            return
+        if self._protocol.state is not State.OPEN:
+            # The library has met a close frame or an error, and all before it has been acted on.
+            if self._open and self._protocol.close_rcvd is not None:
+                self._code = self._protocol.close_rcvd.code
+            self._flush()
+        if self._unparsed:
+            self._transport.pause_reading()
+            self._read_soon()
 
     def pause_writing(self) -> None:
         if self._open:
@@ -198,10 +152,8 @@ class WebSocket(asyncio.Protocol):
 
     def connection_lost(self, exc: Exception | None) -> None:
         self._open = False
-        self._unread = b""
-        if self._parser is not None:
-            # Its generator refers back to it, which would leave it to the cycle collector.
-            self._parser.parser.close()
+        self._unparsed = b""
+        frames.release(self._protocol)
         self._on_lost(self)
         self._tell_closed()
 
@@ -211,7 +163,8 @@ class WebSocket(asyncio.Protocol):
         if self._deadline_s:
             self._deadline_s -= 1
             if not self._deadline_s and self._open:
-                self._refuse(f"No message arrived within {FIRST_MESSAGE_S} seconds.")
+                reason = f"No message arrived within {FIRST_MESSAGE_S} seconds."
+                self._fail(CloseCode.POLICY_VIOLATION, reason)
             elif not self._deadline_s:
                 self.abort()
         if not self._open:
@@ -226,18 +179,41 @@ class WebSocket(asyncio.Protocol):
             self._silent_s = 0
         else:
             self._silent_s += 1
-            if self._silent_s == PING_AFTER_S and not self._transport.is_closing():
-                self._transport.write(_PING)
+            if self._silent_s == PING_AFTER_S:
+                self._pongs_owed += 1
+                self._write(frames.encode_ping(b""))
             elif self._silent_s >= SILENCE_S:
                 self._drop("is silent")
 
-    def _deliver(self, message: bytes, text: bool) -> None:
-        if self._open and self._listener is not None:
-            self._deadline_s = 0
-            try:
-                self._listener.received(message, text)
-            except Exception:
-                self.listener_failed()
+    def _act_on(self, frame: Frame) -> None:
+        if not self._open:
+            return
+        if frame.opcode in _DATA_OPCODES:
+            self._add_to_message(frame)
+        elif frame.opcode is Opcode.PONG and self._pongs_owed:
+            self._pongs_owed -= 1
+        elif frame.opcode is not Opcode.CLOSE:
+            self._pings += 1
+            if self._pings > MAX_PINGS_A_SECOND:
+                reason = f"More than {MAX_PINGS_A_SECOND} pings or pongs in a second."
+                self._fail(CloseCode.POLICY_VIOLATION, reason)
+            elif self._protocol.state is State.OPEN:
+                self._flush()
+        if frame.opcode is Opcode.PONG:
+            self._round_trips.pong(bytes(frame.data), time.monotonic())
+
+    def _add_to_message(self, frame: Frame) -> None:
+        message = self._message or frames.Message(frame)
+        self._message = None if frame.fin else message
+        try:
+            message.add(frame)
+            if frame.fin and self._receiver is not None:
+                self._deadline_s = 0
+                self._receiver.received(message.data, message.text)
+        except frames.BadMessage as bad:
+            self._fail(bad.code, bad.reason)
+        except Exception:
+            self.receiver_failed()
 
     def _read_soon(self) -> None:
         # Not at once: a session is never called from inside one of its own calls.
@@ -246,57 +222,38 @@ class WebSocket(asyncio.Protocol):
     def _read_on(self) -> None:
         if not (self._paused or self._backlog or self._transport.is_closing()):
             self._transport.resume_reading()
-            if self._unread:
-                self.data_received(b"")
+            self.data_received(b"")
 
-    def _library(self) -> Protocol:
-        if self._parser is None:
-            self._parser = Protocol(Side.SERVER, max_size=MAX_MESSAGE_BYTES, logger=QUIET)
-        return self._parser
+    def _write(self, data: bytes) -> None:
+        data, self._unsent_ping = self._unsent_ping + data, b""
+        if data and self._open and not self._transport.is_closing():
+            self._transport.write(data)
+            if self._backlog:
+                self._backlog += len(data)
+                if self._transport.get_write_buffer_size() > MAX_SEND_BUFFER_BYTES:
+                    self._drop("isn't reading")
 
-    def _parse(self, frame: bytes) -> bool:
-        """Hand one frame to the library. False when nothing more is to be read."""
-        parser = self._library()
-        parser.receive_data(frame)
-        if self._open and parser.close_rcvd is not None:
-            self._code = parser.close_rcvd.code
-        self._flush(parser)
-        for event in parser.events_received():
-            assert isinstance(event, Frame)
-            if event.opcode in (Opcode.PING, Opcode.PONG):
-                self._pings += 1
-                if self._pings > MAX_PINGS_A_SECOND:
-                    self._refuse(f"More than {MAX_PINGS_A_SECOND} pings or pongs in a second.")
-            elif event.opcode is not Opcode.CLOSE:
-                self._gather(event)
-        return not parser.eof_sent
+    def _fail(self, code: int, reason: str) -> None:
+        """Send a close frame, and read nothing more."""
+        if self._protocol.state is not State.OPEN:
+            # The library has parsed ahead to a later reason for closing. This one came first.
+            frames.release(self._protocol)
+            self._protocol = frames.open_protocol()
+        self._protocol.fail(code, reason)
+        self._flush()
 
-    def _gather(self, fragment: Frame) -> None:
-        fragments = self._fragments or []
-        fragments.append(fragment)
-        self._fragments = None if fragment.fin else fragments
-        if len(fragments) > MAX_FRAGMENTS:
-            self._refuse(f"A message came in more than {MAX_FRAGMENTS} fragments.")
-        elif fragment.fin:
-            message = b"".join(part.data for part in fragments)
-            self._deliver(message, fragments[0].opcode is Opcode.TEXT)
-
-    def _refuse(self, reason: str) -> None:
-        parser = self._library()
-        parser.fail(CloseCode.POLICY_VIOLATION, reason)
-        self._flush(parser)
-
-    def _flush(self, parser: Protocol) -> None:
-        for data in parser.data_to_send():
+    def _flush(self) -> None:
+        """Send what the library has queued: pongs, a close frame, or the end of the stream."""
+        for data in self._protocol.data_to_send():
             if self._transport.is_closing():
                 break
             if data:
                 self._transport.write(data)
-            elif parser.close_rcvd is not None:
+            elif self._protocol.close_rcvd is not None:
                 self._transport.close()
             else:
                 half_close(self._transport)
-        if self._open and parser.state is not State.OPEN:
+        if self._open and self._protocol.state is not State.OPEN:
             self._open = self._paused = False
             self._backlog = 0
             self._deadline_s = CLOSING_S
@@ -308,12 +265,12 @@ class WebSocket(asyncio.Protocol):
         self.abort()
 
     def _tell_closed(self) -> None:
-        listener, self._listener = self._listener, None
-        if listener is not None:
+        receiver, self._receiver = self._receiver, None
+        if receiver is not None:
             try:
-                listener.closed(int(self._code))
+                receiver.closed(int(self._code))
             except Exception:
-                self.listener_failed()
+                self.receiver_failed()
 
 
 def half_close(transport: asyncio.Transport) -> None:

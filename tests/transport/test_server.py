@@ -9,8 +9,10 @@ import struct
 import pytest
 from websockets.frames import Opcode
 from websockets.http11 import Request
+from websockets.server import ServerProtocol
 
-from samedeal_server.transport import acceptor, sockets
+from samedeal_server.transport import acceptor, caps, server
+from samedeal_server.transport.http_connection import HttpConnection
 from tests.rig.waiting import eventually
 from tests.transport.echo import UPGRADE, frame
 
@@ -19,21 +21,21 @@ def behind_proxy(address):
     return f"X-Forwarded-For: {address}\r\n".encode()
 
 
-@pytest.mark.parametrize("no_rate_limits", [False, True])
-async def test_a_full_node_refuses_websockets_and_still_reports_health(serve, no_rate_limits):
-    served = await serve(max_connections=2, no_rate_limits=no_rate_limits)
+@pytest.mark.parametrize("cap_addresses", [False, True])
+async def test_a_full_node_refuses_websockets_and_still_reports_health(serve, cap_addresses):
+    served = await serve(max_connections=2, cap_addresses=cap_addresses)
     first, _ = await served.websocket(), await served.websocket()
     refusal = await served.ask(UPGRADE + b"\r\n")
     assert (refusal.status, refusal.headers["Retry-After"]) == (503, "5")
     assert b"full" in refusal.body
     assert (await served.get("/healthz")).status == 200
     first.writer.close()
-    await eventually(lambda: served.front.connections == 1)
+    await eventually(lambda: served.server.connections == 1)
     await served.websocket()
 
 
 async def test_the_open_files_limit_bounds_the_connections(serve, monkeypatch):
-    monkeypatch.setattr(sockets, "_open_files_limit", lambda: sockets.SPARE_FILES + 1)
+    monkeypatch.setattr(caps, "_open_files_limit", lambda: caps.SPARE_FILES + 1)
     served = await serve()
     await served.websocket()
     assert (await served.ask(UPGRADE + b"\r\n")).status == 503
@@ -47,22 +49,22 @@ async def test_one_address_may_hold_500_connections(serve):
     assert refusal.status == 429 and b"500" in refusal.body
     assert (await served.get("/healthz")).status == 200
     held[0].writer.close()
-    await eventually(lambda: served.front.connections == 499)
+    await eventually(lambda: served.server.connections == 499)
     await served.websocket()
 
 
-async def test_no_rate_limits_lifts_the_caps_on_an_address(serve, monkeypatch):
-    monkeypatch.setattr(sockets, "MAX_CONNECTIONS_PER_ADDRESS", 1)
-    monkeypatch.setattr(sockets, "MAX_HANDSHAKES_PER_ADDRESS", 1)
-    served = await serve(no_rate_limits=True)
+async def test_the_caps_on_an_address_can_be_lifted(serve, monkeypatch):
+    monkeypatch.setattr(caps, "MAX_WEBSOCKETS_PER_ADDRESS", 1)
+    monkeypatch.setattr(caps, "MAX_HTTP_PER_ADDRESS", 1)
+    served = await serve(cap_addresses=False)
     for raw in [await served.raw(UPGRADE) for _ in range(3)]:
         raw.write(b"\r\n")
         assert (await raw.reply()).status == 101
 
 
 async def test_clients_behind_a_trusted_proxy_are_counted_apart(serve, monkeypatch):
-    monkeypatch.setattr(sockets, "MAX_CONNECTIONS_PER_ADDRESS", 1)
-    monkeypatch.setattr(sockets, "MAX_HANDSHAKES_PER_ADDRESS", 1)
+    monkeypatch.setattr(caps, "MAX_WEBSOCKETS_PER_ADDRESS", 1)
+    monkeypatch.setattr(caps, "MAX_HTTP_PER_ADDRESS", 1)
     served = await serve(trusted_proxies="127.0.0.0/8")
     slow = await served.raw(UPGRADE + behind_proxy("192.0.2.2"))
     await served.websocket(behind_proxy("192.0.2.1"))
@@ -73,11 +75,9 @@ async def test_clients_behind_a_trusted_proxy_are_counted_apart(serve, monkeypat
     assert (await served.ask(forged)).status == 429
 
 
-@pytest.mark.parametrize(
-    ("cap", "status"), [("MAX_HANDSHAKES_PER_ADDRESS", 429), ("MAX_HANDSHAKES", 503)]
-)
+@pytest.mark.parametrize(("cap", "status"), [("MAX_HTTP_PER_ADDRESS", 429), ("MAX_HTTP", 503)])
 async def test_idle_handshakes_make_way_for_new_ones(serve, monkeypatch, cap, status):
-    monkeypatch.setattr(sockets, cap, 3)
+    monkeypatch.setattr(caps, cap, 3)
     served = await serve()
     idle = [await served.raw() for _ in range(3)]
     assert (await served.get("/healthz")).status == 200
@@ -108,12 +108,30 @@ async def test_an_open_websocket_keeps_no_request_and_no_task(serve):
     assert len(asyncio.all_tasks()) <= tasks
 
 
+async def test_a_connection_is_freed_without_the_cycle_collector(serve):
+    def alive():
+        return sum(isinstance(o, HttpConnection | ServerProtocol) for o in gc.get_objects())
+
+    served = await serve()
+    gc.collect()
+    before = alive()
+    gc.disable()
+    try:
+        await served.get("/healthz")
+        await served.websocket()
+        served.hang_up()
+        served.echoes.clear()
+        await eventually(lambda: alive() == before)
+    finally:
+        gc.enable()
+
+
 async def test_drain_flushes_closes_with_1012_and_stops_accepting(serve):
     served = await serve()
     await served.raw(b"GET")
     async with served.client() as client:
         served.echoes[0].peer.send(b"x" * 1_000_000)
-        await served.front.drain()
+        await served.server.drain()
         assert served.echoes[0].codes == [1006]
         assert len(await client.recv()) == 1_000_000
     assert client.close_code == 1012
@@ -122,12 +140,12 @@ async def test_drain_flushes_closes_with_1012_and_stops_accepting(serve):
 
 
 async def test_drain_cuts_a_client_that_doesnt_answer(serve, monkeypatch):
-    monkeypatch.setattr(sockets, "DRAIN_S", 0.05)
+    monkeypatch.setattr(server, "DRAIN_S", 0.05)
     served = await serve()
     raw = await served.websocket(early=frame(b"pause"))
     assert await raw.frame() == (Opcode.TEXT, b"pause")
-    await served.front.drain()
-    assert served.front.connections == 0
+    await served.server.drain()
+    assert served.server.connections == 0
     assert (await raw.close_frame()).code == 1012
 
 
@@ -141,7 +159,7 @@ async def test_a_crowd_is_let_in_within_a_few_turns_of_the_loop(serve):
         client.close()
     for _ in range(40):
         await asyncio.sleep(0)
-    assert served.front.connections == 90
+    assert served.server.connections == 90
     for client in crowd:
         client.close()
 

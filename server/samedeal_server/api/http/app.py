@@ -1,0 +1,33 @@
+"""The FastAPI application: every router, and behind them the browser client's files."""
+
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+
+from fastapi import APIRouter, FastAPI
+from starlette.middleware.gzip import GZipMiddleware
+
+from samedeal_server.api.http import specification, status
+from samedeal_server.api.http.middleware import CommonRules
+from samedeal_server.api.http.web_client import WebClient
+
+__all__ = ["create_app"]
+
+
+def create_app(
+    problems: Callable[[], Sequence[str]],
+    metrics: Callable[[], bytes],
+    routers: Iterable[APIRouter] = (),
+    web: Path | None = None,
+) -> FastAPI:
+    """`problems` says in sentences why the node can't play, and is empty if it can.
+
+    Routes run on the loop that serves moves, so each is `async def` and does little work.
+    `request.client.host` is the client's address, as the per-address caps count it.
+    """
+    app = FastAPI(openapi_url=None)
+    for router in status.router(problems, metrics), specification.router, *routers:
+        app.include_router(router)
+    app.mount("/", WebClient(web))
+    app.add_middleware(GZipMiddleware, compresslevel=6)
+    app.add_middleware(CommonRules)
+    return app

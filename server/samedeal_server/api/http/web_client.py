@@ -1,0 +1,88 @@
+"""The browser client's files."""
+
+import importlib.util
+import re
+from collections.abc import Iterator
+from http import HTTPStatus
+from pathlib import Path
+
+from starlette.datastructures import Headers
+from starlette.responses import Response
+from starlette.staticfiles import StaticFiles
+from starlette.types import Scope
+
+from samedeal_server.api.http.responses import Document, sentence
+
+__all__ = ["WebClient"]
+
+# Only these are served. Not `mimetypes`: it reads the machine's tables, and a wrong type stops a
+# module from loading.
+MEDIA_TYPES = {
+    ".css": "text/css",
+    ".html": "text/html",
+    ".ico": "image/x-icon",
+    ".js": "text/javascript",
+    ".json": "application/json",
+    ".mjs": "text/javascript",
+    ".png": "image/png",
+    ".svg": "image/svg+xml",
+    ".txt": "text/plain",
+    ".webmanifest": "application/manifest+json",
+    ".webp": "image/webp",
+    ".woff2": "font/woff2",
+}
+
+POLICY = (
+    "default-src 'self'; img-src 'self' data:; object-src 'none'; base-uri 'none'; "
+    "form-action 'self'; frame-ancestors 'none'; connect-src 'self'"
+)
+
+_HOST = re.compile(r"[A-Za-z0-9.-]{1,253}(:[0-9]{1,5})?")
+
+
+class WebClient(StaticFiles):
+    """The files are read once, at start.
+
+    A running node thus keeps its own release's client while a newer one is installed, and no
+    request reaches the file system.
+    """
+
+    def __init__(self, directory: Path | None = None) -> None:
+        super().__init__()
+        self._files = dict(_read(directory or _installed_directory(), "/"))
+        if "/index.html" in self._files:
+            self._files["/"] = self._files["/index.html"]
+
+    async def get_response(self, path: str, scope: Scope) -> Response:
+        file = self._files.get(scope["raw_path"].decode())
+        if file is None:
+            text = "Nothing is here. The game is at / and its websocket at /ws."
+            return sentence(HTTPStatus.NOT_FOUND, text)
+        request_headers = Headers(scope=scope)
+        response = file.response(request_headers)
+        response.headers["Content-Security-Policy"] = _policy(request_headers)
+        response.headers["Referrer-Policy"] = "no-referrer"
+        return response
+
+
+def _policy(request_headers: Headers) -> str:
+    # Older Safari doesn't count the page's own websocket as 'self'.
+    host = ",".join(request_headers.getlist("Host"))
+    return f"{POLICY} ws://{host} wss://{host}" if _HOST.fullmatch(host) else POLICY
+
+
+def _installed_directory() -> Path:
+    # Finding a top-level package doesn't import it, so the server loads none of the client.
+    spec = importlib.util.find_spec("samedeal_client")
+    assert spec and spec.origin, "the client is installed with the server"
+    return Path(spec.origin).with_name("web")
+
+
+def _read(directory: Path, prefix: str) -> Iterator[tuple[str, Document]]:
+    for entry in directory.glob("*"):
+        if entry.name.startswith(".") or entry.name == "node_modules":
+            continue
+        if entry.is_dir():
+            yield from _read(entry, f"{prefix}{entry.name}/")
+        elif entry.suffix in MEDIA_TYPES:
+            yield prefix + entry.name, Document(MEDIA_TYPES[entry.suffix], entry.read_bytes())
