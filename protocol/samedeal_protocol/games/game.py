@@ -12,6 +12,8 @@ from .view import STOCK, Advice, Strategy, View
 
 LEVELS = ("easy", "medium", "hard")
 
+#: Gives a house player's next few moves, or none to stop.
+Plan = Callable[[View], Sequence[str]]
 #: How a pile is shown and handled. A `chain` is a foundation whose cards slide to another.
 PileKind = Literal["waste", "reserve", "tableau", "foundation", "chain"]
 _KIND_BY_LETTER: dict[str, PileKind] = {
@@ -76,8 +78,7 @@ class Game(ABC):
             raise ValueError(
                 f"There is no level {quoted(level)}. The levels are: {', '.join(LEVELS)}."
             )
-        rng = Random(rng_seed)
-        return _following(lambda view: self._plan(view, level, rng))
+        return _following(self._planner(level, Random(rng_seed)))
 
     @abstractmethod
     def hint(self, view: View) -> str | None:
@@ -154,6 +155,10 @@ class Game(ABC):
         """`tap_card`, for a card that is there."""
         return self._tap(view, pile) if index == len(view.piles[pile]) - 1 else []
 
+    def _planner(self, level: str, rng: Random) -> Plan:
+        """What plans one run. A game overrides this for a player that remembers what it saw."""
+        return lambda view: self._plan(view, level, rng)
+
     @abstractmethod
     def _tap(self, view: View, pile: str) -> list[str]:
         """`obvious`, for a face-up pile that has cards."""
@@ -166,7 +171,7 @@ class Game(ABC):
         """
 
 
-def _following(plan: Callable[[View], Sequence[str]]) -> Strategy:
+def _following(plan: Plan) -> Strategy:
     pending: list[str] = []
 
     def strategy(view: View) -> str | None:

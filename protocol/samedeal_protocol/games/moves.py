@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
 
 _CARD_MOVE = re.compile(r"([^-:]*)-([^-:]*)(?::([2-9]|[1-9][0-9]))?")
 
@@ -32,3 +32,9 @@ def parsed(move: str) -> CardMove:
     found = card_move(move)
     assert found is not None, move
     return found
+
+
+@cache
+def written(source: str, target: str, count: int = 1) -> str:
+    """The notation of a move between a game's own piles."""
+    return str(CardMove(source, target, count))
