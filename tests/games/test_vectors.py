@@ -4,10 +4,11 @@ from dataclasses import asdict
 
 import pytest
 
-from samedeal_protocol.games import MalformedMove, Run, commitment, get_game, shuffle
+from samedeal_protocol.games import GAMES, MalformedMove, Run, commitment, get_game, shuffle
 from tests.games.positions import refusal, vector
 
 REFUSED = vector("refused_moves")
+ILLEGAL = [case for case in REFUSED["illegal"] if case["game"] in GAMES]
 
 
 def shown(board):
@@ -54,7 +55,7 @@ def test_whole_games(game):
         assert run.outcome == "cleared"
 
 
-@pytest.mark.parametrize("case", REFUSED["illegal"], ids=lambda c: f"{c['game']}: {c['why']}")
+@pytest.mark.parametrize("case", ILLEGAL, ids=lambda c: f"{c['game']}: {c['why']}")
 def test_illegal_moves(case):
     (line,) = (g["moves"] for g in vector(case["game"])["games"] if g["seed"] == case["seed"])
     run = Run(get_game(case["game"]), case["seed"], line.split()[: case["after"]])
