@@ -6,14 +6,15 @@ PYTHON ?= $(shell for python in python3 python3.14 python3.13 python3.12 python3
 	&& echo $$python && break; done)
 JOBS ?= 2
 BIN := .venv/bin
+LOWEST := .tools/lowest/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 # Built outside pip's isolation so that constraints.txt pins these too.
 BUILD_TOOLS := hatchling editables
 
-.PHONY: help run demo test lint bench faults constraints
+.PHONY: help run demo test test-lowest lint bench faults constraints
 
 help: ## List the targets
-	@awk -F':.*## ' '/^[a-z]+:.*## / { printf "make %-12s %s\n", $$1, $$2 }' Makefile
+	@awk -F':.*## ' '/^[a-z-]+:.*## / { printf "make %-12s %s\n", $$1, $$2 }' Makefile
 
 run: .venv/installed ## Start a server on its embedded Redis
 	@exec $(BIN)/samedeal-server $(ARGS)
@@ -23,6 +24,9 @@ demo: .venv/installed ## Race two bots on a throwaway server
 
 test: .venv/installed-dev ## Run the tests
 	$(BIN)/python -m pytest -n $(JOBS) $(ARGS)
+
+test-lowest: .tools/lowest/installed ## Run some tests on the lowest versions in pyproject.toml
+	$(LOWEST)/python -m pytest -n $(JOBS) $(or $(ARGS),-m lowest_versions)
 
 lint: .venv/installed-dev ## Check style, types and the direction of imports
 	$(BIN)/ruff check .
@@ -56,4 +60,14 @@ $(BIN)/pip:
 .venv/installed-dev: .venv/installed
 	@echo "Installing the development tools into .venv"
 	@$(INSTALL) --no-build-isolation -e '.[dev]'
+	@touch $@
+
+# The pinned development tools first, and then each direct dependency at its lower bound.
+.tools/lowest/installed: pyproject.toml constraints.txt
+	$(PYTHON) -m venv --clear .tools/lowest
+	$(LOWEST)/python -m pip install --quiet --disable-pip-version-check 'uv>=0.9,<1'
+	$(LOWEST)/uv pip install --quiet --python $(LOWEST)/python -c constraints.txt -e '.[dev]'
+	$(LOWEST)/uv pip compile --quiet --python $(LOWEST)/python --resolution lowest-direct \
+		pyproject.toml -o .tools/lowest/versions.txt
+	$(LOWEST)/uv pip install --python $(LOWEST)/python -r .tools/lowest/versions.txt
 	@touch $@

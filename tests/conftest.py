@@ -1,6 +1,7 @@
 """Fixtures for a real Redis, real servers and plain clients. See tests/rig/."""
 
 import itertools
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -10,6 +11,13 @@ import pytest
 from tests.rig.redis_process import RedisProcess
 from tests.rig.server_process import ServerProcess
 from tests.rig.wire import Wire
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "lowest_versions: also run by `make test-lowest`")
+    # Where bytecode isn't written, as in many containers, each server would compile its source.
+    if os.environ.pop("PYTHONDONTWRITEBYTECODE", None):
+        os.environ.setdefault("PYTHONPYCACHEPREFIX", str(config.rootpath / ".tools" / "bytecode"))
 
 
 @pytest.fixture

@@ -11,6 +11,8 @@ from samedeal_server.competition.days import date_of, day_of
 from samedeal_server.competition.ratings import Strength, after_race
 from samedeal_server.storage.state import Ticket
 
+pytestmark = pytest.mark.lowest_versions
+
 seeded = settings(derandomize=True, deadline=None, database=None)
 results = st.tuples(st.integers(1, 104), st.integers(0, 1_200_000))
 strengths = st.builds(Strength, st.floats(-25, 75), st.floats(1, 8.4), st.integers(0, 10_000))

@@ -9,6 +9,8 @@ from tests.competition.results import beat, outcomes, rating_of, sent, standing
 from tests.rig.races import in_room, ranked, secret_line, verified
 from tests.rig.waiting import eventually
 
+pytestmark = pytest.mark.lowest_versions
+
 
 async def test_race_end_carries_each_ratings_change(club, join):
     ada, bo = await join(club), await join(club)

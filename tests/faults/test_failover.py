@@ -45,6 +45,7 @@ async def test_a_crowd_races_through_a_failover(tmp_path):
     assert [each for each in evidence.findings() if each.kind not in FAILOVER_LOSSES] == []
 
 
+@pytest.mark.lowest_versions
 async def test_a_client_that_is_ahead_of_the_store_gets_a_board(store, node, join, client):
     ada, bo, cy = await join(node), await join(node), await client(node)
     await ranked(ada, bo)
@@ -132,6 +133,7 @@ async def test_a_lost_result_is_settled_again_and_counts_once(store, node, join)
     assert sum(rating["races"] for rating in profile["ratings"]) == end["rated"]
 
 
+@pytest.mark.lowest_versions
 async def test_a_node_leaves_a_primary_that_was_replaced_while_alive(store, node, join):
     ada, old = await join(node), store.primary
     await ada.begin("practice", game="bobby")

@@ -1,6 +1,7 @@
 """Every form of --redis-url against a real Redis, and the warnings about a careless one."""
 
 import json
+import signal
 import subprocess
 from urllib.parse import quote
 
@@ -41,11 +42,12 @@ def start_sentinel(tmp_path):
     started = []
 
     def start(*lines):
-        config, log = tmp_path / "sentinel.conf", tmp_path / "sentinel.log"
+        config, log = (tmp_path / f"sentinel{len(started)}.{kind}" for kind in ("conf", "log"))
         config.write_text("\n".join(["bind 127.0.0.1", f'dir "{tmp_path}"', *lines, ""]))
         with log.open("w") as output:
             started.append(subprocess.Popen([find_redis(), config, "--sentinel"], stdout=output))
         until(lambda: "+monitor" in log.read_text(), "Sentinel to start")
+        return started[-1]
 
     yield start
     for process in started:
@@ -86,6 +88,7 @@ async def test_tls_trusts_only_the_given_authority(start_redis, plays_on, tls, c
     assert "certificate" in refused(f"rediss://127.0.0.1:{port}")
 
 
+@pytest.mark.lowest_versions
 async def test_sentinel_with_both_passwords_and_one_sentinel_down(
     start_redis, start_sentinel, plays_on
 ):
@@ -102,6 +105,20 @@ async def test_sentinel_with_both_passwords_and_one_sentinel_down(
     assert "Sentinel" in refused(f"{sentinels}/main?sentinel_password=hunter22")
 
 
+@pytest.mark.lowest_versions
+async def test_a_frozen_first_sentinel_is_passed_over(redis, start_sentinel, plays_on):
+    """It accepts connections and never answers. redis-py before 8.2 keeps asking it for 9 s."""
+    ports, sentinels = [], []
+    for _ in range(2):
+        ports.append(free_port())
+        monitor = f"sentinel monitor main 127.0.0.1 {redis.port} 2"
+        sentinels.append(start_sentinel(f"port {ports[-1]}", monitor))
+    sentinels[0].send_signal(signal.SIGSTOP)
+    server = await plays_on(f"redis+sentinel://127.0.0.1:{ports[0]},127.0.0.1:{ports[1]}/main")
+    assert server.get("/healthz")[0] == 200
+
+
+@pytest.mark.lowest_versions
 async def test_sentinel_over_tls(start_redis, start_sentinel, plays_on, tls, certificate):
     store_port, port = free_port(), free_port()
     start_redis(*as_options(tls | {"tls-port": store_port}))
