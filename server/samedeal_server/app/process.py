@@ -1,6 +1,7 @@
 """What the server and each of its workers need of their process: a loop, signals and files."""
 
 import asyncio
+import gc
 import resource
 import signal
 from collections.abc import Callable, Coroutine
@@ -9,10 +10,13 @@ from typing import Any
 
 # macOS reports no hard limit, yet refuses a soft one above its own ceiling.
 _FILES_WHEN_UNLIMITED = (1_048_576, 61_440, 10_240)
+# Imports make many objects and next to no garbage. A node that is ready collects on a timer.
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000
 
 
 def run_until_stopped(main: Callable[[asyncio.Event], Coroutine[Any, Any, None]]) -> None:
     """Run `main` with an event that Ctrl-C, SIGTERM or a closed terminal sets."""
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     _raise_open_files_limit()
     signals = [signal.SIGINT, signal.SIGTERM]
     if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # nohup asks us to stay
