@@ -1,6 +1,6 @@
 """What the rules, solvers, hints and house players cost, and how well the house plays.
 
-Usage: python bench/games.py [--deals N]. Prints Markdown tables.
+Usage: python bench/games.py [--deals N] [--game ID].... Prints Markdown tables.
 """
 
 import argparse
@@ -11,7 +11,7 @@ from statistics import fmean, median, quantiles, stdev
 from time import process_time
 from typing import TypeVar
 
-from samedeal_protocol.games import GAMES, LEVELS, Game, Run, house_run
+from samedeal_protocol.games import GAMES, LEVELS, Game, Run, get_game, house_run
 
 T = TypeVar("T")
 _HINTED_DEALS = 30
@@ -94,11 +94,13 @@ def print_table(heading: str, rows: list[str]) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--deals", type=int, default=500, help="winnable deals for each game")
-    deals = parser.parse_args().deals
+    parser.add_argument("--game", action="append", choices=list(GAMES), help="only this game")
+    given = parser.parse_args()
+    deals = given.deals
     if deals < 2:
         parser.error("--deals must be at least 2")
     costs, levels = [], []
-    for game in GAMES.values():
+    for game in map(get_game, given.game or GAMES):
         seeds, proving = prove(game, deals)
         costs.append(
             f"{game.name} | {proving} | {move_cost(game, seeds)} | {hint_cost(game, seeds)}"

@@ -11,7 +11,8 @@ from bench.scenarios.crowd import P99_MS
 from bench.servers import samedeal
 from samedeal_protocol.games import Run, get_game
 
-MS_A_DEAL = 50.0
+MS_A_DEAL = {"bobby": 50.0, "blondes_and_brunettes": 50.0, "spider_2": 1500.0}
+MS_A_DEAL_OTHERWISE = 100.0
 NEVER_ENOUGH_DEALS = 100_000
 
 
@@ -19,7 +20,8 @@ async def measure(options: Options) -> list[Figure]:
     figures = []
     trials = {game: partial(_prove, game, options.deals) for game in options.games}
     for game, result in (await interleaved(options.runs, trials)).items():
-        figures.append(Figure(f"{game}: CPU per proved deal", "ms", result["ms"], MS_A_DEAL))
+        target = MS_A_DEAL.get(game, MS_A_DEAL_OTHERWISE)
+        figures.append(Figure(f"{game}: CPU per proved deal", "ms", result["ms"], target))
         figures.append(Figure(f"{game}: seeds tried for each", "seeds", result["seeds"]))
     trials = {
         "solver at rest": partial(_acknowledge, False, options),

@@ -7,7 +7,8 @@ from bench.load import WARM_UP_S, playing, yardsticks
 from bench.options import Options
 from bench.report import Figure, Sample, interleaved, ratios
 
-TIMES_THE_ECHO = {"bobby": 3.0, "blondes_and_brunettes": 4.0}
+TIMES_THE_ECHO = {"bobby": 3.0}
+TIMES_THE_ECHO_OTHERWISE = 4.0
 
 
 async def measure(options: Options) -> list[Figure]:
@@ -23,7 +24,8 @@ async def measure(options: Options) -> list[Figure]:
             figures.append(Figure(f"{name}: of that, Redis", "µs", result["redis_us"]))
             for other in others:
                 against = ratios(result["cpu_us"], results[other]["cpu_us"])
-                target = TIMES_THE_ECHO.get(name) if other == "echo" else None
+                times = TIMES_THE_ECHO.get(name, TIMES_THE_ECHO_OTHERWISE)
+                target = times if other == "echo" else None
                 figures.append(Figure(f"{name}: against {other}", "×", against, target))
         figures.append(Figure(f"{name}: load generator", "% of a core", result["generator"]))
     return figures

@@ -41,6 +41,8 @@ class Game(ABC):
     variant: ClassVar[str | None] = None
     #: How many cards a draw turns onto the waste, if there is one.
     draws: ClassVar[int] = 1
+    #: How many times longer than in Bobby a person takes over a move. It paces the house.
+    thinking: ClassVar[float] = 1
 
     @property
     def family(self) -> str:

@@ -37,7 +37,7 @@ def house_run(game: Game, seed: str, level: str) -> tuple[list[str], list[int]]:
             now_ms += _SLIDING_CARD_MS
         else:
             typical = pace.draw if move == "draw" else pace.play
-            now_ms += round(typical * rng.lognormvariate(0, _SPREAD))
+            now_ms += round(typical * game.thinking * rng.lognormvariate(0, _SPREAD))
             sliding = move if move in game.slide_to(view, move.partition("-")[0], 0) else None
         if now_ms >= game.time_limit_s * 1000:
             break

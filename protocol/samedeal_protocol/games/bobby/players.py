@@ -49,11 +49,11 @@ def explain(view: View, move: str) -> Advice:
         return Advice([move], f"Pass over {card}: playing it would leave worse cards on top.")
     *slide, play = _look_ahead(view)
     f1, f2 = next(option[2:] for option in options if spell(*option[:2]) == [*slide, play])
-    kept = " and the two tops will be neighbours, so you can slide" if linked(f1, f2) else ""
+    kept = ", and the foundations stay one chain" if linked(f1, f2) else ""
     if not slide:
-        return Advice([play], f"Play {card}: it scores{kept}.")
+        return Advice([play], f"Play {card}: it scores a card{kept}.")
     last = card_name(view.piles[ends(move)[0]][-len(slide)])
-    return Advice(slide, f"Slide to {last}: then {card} can be played{kept and kept + ' again'}.")
+    return Advice(slide, f"Slide to {last}: then {card} can be played{kept}.")
 
 
 def _plays(view: View) -> list[Play]:

@@ -18,6 +18,7 @@ class Spider(Game):
 
     cards = 104
     time_limit_s = 900
+    thinking = 2
     layout = ((STOCK, *rules.FOUNDATIONS), rules.TABLEAU)
     summary = (
         "Build eight runs of one suit from King down to Ace. Each goes home by itself.\n"

@@ -108,7 +108,9 @@ class SpiderBoard(Board):
         if target in FOUNDATIONS:
             return "a run goes to a foundation by itself, once it is whole from King to Ace"
         rank = RANK[self.piles[target][-1]]
-        return f"{target} takes a {RANKS[rank - 1]}" if rank else "nothing goes on an Ace"
+        return (
+            f"{target} takes a card of rank {RANKS[rank - 1]}" if rank else "nothing goes on an Ace"
+        )
 
     def _why_not_several(self, move: CardMove) -> str:
         if move.count > self._runs.get(move.source, FULL):
