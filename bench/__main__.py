@@ -20,6 +20,7 @@ from bench.report import BenchError, note, show
 from bench.scenarios import (
     crowd,
     deals,
+    fair_play,
     leaderboards,
     moves,
     pairing,
@@ -35,14 +36,26 @@ from samedeal_server.storage.embedded.binary import find_redis, release_of
 
 SCENARIOS = {
     module.__name__.rpartition(".")[2]: module
-    for module in (moves, crowd, pairing, races, reconnect, deals, leaderboards, storage, soak)
+    for module in (
+        moves,
+        crowd,
+        pairing,
+        races,
+        reconnect,
+        deals,
+        leaderboards,
+        storage,
+        soak,
+        fair_play,
+    )
 }
+ONLY_BY_NAME = ("soak", "fair_play")
 SPARE_FILES = 1000
 
 
 def main() -> None:
     given = _arguments()
-    names = given.pop("scenarios") or [name for name in SCENARIOS if name != "soak"]
+    names = given.pop("scenarios") or [name for name in SCENARIOS if name not in ONLY_BY_NAME]
     as_json = given.pop("json")
     sizes = QUICK if given.pop("quick") else {}
     given["games"] = tuple(given["games"] or GAMES)
@@ -82,7 +95,7 @@ def _arguments() -> dict[str, Any]:
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     add = parser.add_argument
-    add("scenarios", nargs="*", metavar="SCENARIO", help="by default, all but the soak")
+    add("scenarios", nargs="*", metavar="SCENARIO", help="by default, all but soak and fair_play")
     add("--quick", action="store_true", help="tiny sizes, to see that everything runs")
     add("--json", action="store_true", help="print JSON in place of tables")
     add("--game", dest="games", action="append", choices=list(GAMES), help="only this game")

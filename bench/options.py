@@ -22,6 +22,7 @@ class Options:
     races: int = _option(200, 1, "rated races to play for each game")
     deals: int = _option(200, 1, "deals to prove for each game")
     board: int = _option(1_000_000, 1000, "players on a leaderboard; a tenth is the smaller one")
+    cheats: int = _option(30, 1, "simulated cheats of each kind; honest kinds have five times that")
     soak_seconds: float = _option(600.0, 1, "length of the soak")
     games: tuple[str, ...] = tuple(GAMES)
     colyseus: bool = True
@@ -38,5 +39,6 @@ QUICK: dict[str, Any] = {
     "races": 10,
     "deals": 5,
     "board": 2_000,
+    "cheats": 1,
     "soak_seconds": 5.0,
 }

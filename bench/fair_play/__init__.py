@@ -1,0 +1,1 @@
+"""Simulated players, honest and not, judged as a server would judge them."""
