@@ -5,9 +5,11 @@ import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
 
+import { movesFor } from "../../client_ref/samedeal_client/web/games/gestures.js";
+import { isSpent } from "../../client_ref/samedeal_client/web/games/outlook.js";
 import {
   commitment,
-  isSpent,
+  isLegal,
   legalMoves,
   play,
   shuffle,
@@ -19,11 +21,16 @@ import { sha256 } from "../../client_ref/samedeal_client/web/games/sha256.js";
 const vector = (name) =>
   JSON.parse(readFileSync(new URL(`../../protocol/vectors/${name}.json`, import.meta.url), "utf8"));
 
-const asBoard = (game, position) => ({
-  ...position,
-  stock: position.stock.length,
-  legal: legalMoves(game, position).sort(),
-});
+function asBoard(game, position) {
+  const { hidden, ...rest } = position;
+  const counts = Object.entries(hidden).map(([pile, cards]) => [pile, cards.length]);
+  return {
+    ...rest,
+    ...(counts.length && { hidden: Object.fromEntries(counts) }),
+    stock: position.stock.length,
+    legal: legalMoves(game, position).sort(),
+  };
+}
 
 const countLines = (game, position, depth) =>
   depth === 0
@@ -80,22 +87,28 @@ for (const game of GAMES) {
   test(`${game.name}: a tap makes only legal moves, and a winning line is never spent`, () => {
     for (const position of replay(game, games[0].seed, games[0].moves.split(" "))) {
       assert.equal(isSpent(game, position), false);
-      for (const pile of Object.keys(position.piles)) {
-        game.tap(position, pile).reduce((before, move) => {
-          assert.ok(legalMoves(game, before).includes(move), move);
-          return play(game, before, move);
-        }, position);
+      for (const [pile, cards] of Object.entries(position.piles)) {
+        for (const named of [undefined, ...cards.map((card, index) => ({ card, index }))]) {
+          movesFor(game, position, { kind: "tap", pile, named }).reduce((before, move) => {
+            assert.equal(isLegal(game, before, move), true, move);
+            return play(game, before, move);
+          }, position);
+        }
       }
     }
   });
 }
 
-test("a tap in Bobby slides the chain until the waste's card fits, or else all of it", () => {
-  const piles = { w: ["3D"], f1: ["4C", "5C", "6C", "7C"], f2: ["8H"] };
-  const position = { piles, stock: [], redeals: 0, base: null, score: 5 };
-  assert.deepEqual(GAMES[0].tap(position, "f1"), Array(3).fill("f1-f2"));
-  piles.w = ["JD"];
-  assert.deepEqual(GAMES[0].tap(position, "f1"), Array(4).fill("f1-f2"));
+test("a slide in Bobby goes to the named card, whatever the waste shows", () => {
+  for (const top of ["3D", "JD"]) {
+    const piles = { w: [top], f1: ["4C", "5C", "6C", "7C"], f2: ["8H"] };
+    const position = { piles, hidden: {}, stock: [], redeals: 0, base: null, score: 5 };
+    const tap = (named) => movesFor(GAMES[0], position, { kind: "tap", pile: "f1", named });
+    assert.deepEqual(tap({ card: "6C", index: 2 }), Array(2).fill("f1-f2"));
+    assert.deepEqual(tap({ card: "4C", index: 0 }), Array(4).fill("f1-f2"));
+    assert.deepEqual(tap({ card: "9C", index: 2 }), []);
+    assert.deepEqual(tap(undefined), []);
+  }
 });
 
 test("a position whose only moves go round in circles is spent", () => {

@@ -35,7 +35,9 @@ class Link {
 
   board() {
     const { position, log } = this;
-    return { ...position, type: "board", race: "r", seq: log.length, stock: position.stock.length };
+    const counts = Object.entries(position.hidden).map(([pile, cards]) => [pile, cards.length]);
+    const unseen = { stock: position.stock.length, hidden: Object.fromEntries(counts) };
+    return { ...position, ...unseen, type: "board", race: "r", seq: log.length };
   }
 
   send(request) {
@@ -91,7 +93,10 @@ test("hurried taps over a slow, breaking link make the moves that patient ones w
     const random = randomFrom(seed);
     const [patient, hurried] = [new Link(bobby, `${seed}`), new Link(bobby, `${seed}`)];
     for (let count = 0; count < 250; count++) {
-      const gesture = tap(["stock", "stock", "w", "w", "w", "f1", "f2"][random(7)]);
+      const pile = ["stock", "stock", "w", "w", "w", "f1", "f2"][random(7)];
+      const chain = pile[0] === "f" ? patient.position.piles[pile] : [];
+      const index = random(chain.length || 1);
+      const gesture = { ...tap(pile), named: chain[index] && { index, card: chain[index] } };
       patient.run.input(gesture);
       await patient.drain();
       hurried.run.input(gesture);
@@ -138,9 +143,15 @@ test("a drag moves the card that was taken hold of, or none", async () => {
   link.run.input(tap("stock"));
   link.run.input(tap("stock"));
   await link.drain();
-  const carry = (card) => ({ kind: "carry", pile: "w", target: "f2", card, count: 1 });
-  link.run.input(carry("4H"));
-  link.run.input(carry("TS"));
+  const carry = (card, index) => ({
+    kind: "carry",
+    pile: "w",
+    target: "f2",
+    named: { card, index },
+  });
+  link.run.input(carry("4H", 0));
+  link.run.input(carry("4H", 1));
+  link.run.input(carry("TS", 1));
   await link.drain();
   assert.deepEqual(link.position.piles, { w: ["4H"], f1: ["KC"], f2: ["TS"] });
 });

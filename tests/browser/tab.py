@@ -116,16 +116,20 @@ class Tab:
         await self.page.evaluate(
             """(moves) => {
                 const pile = (name) => document.querySelector(`.race [data-pile="${name}"]`);
-                const space = () => new KeyboardEvent("keydown", { key: " ", bubbles: true });
+                const press = (key) => new KeyboardEvent("keydown", { key, bubbles: true });
                 const board = document.querySelector(".race .board");
                 return moves.reduce(async (earlier, move) => {
                     await earlier;
-                    const [source, target] = move.split("-");
+                    const [source, target, count = 1] = move.split(/[-:]/);
                     if (!target) return pile("stock").click();
                     while (board.querySelector('[data-card="??"]:not(.leaving)')) {
                         await new Promise((resolve) => setTimeout(resolve));
                     }
-                    pile(source).dispatchEvent(space());
+                    pile(source).dispatchEvent(press(" "));
+                    const spare = board.querySelectorAll(".card.picked").length - count;
+                    for (let left = spare; left > 0; left--) {
+                        pile(source).dispatchEvent(press("ArrowDown"));
+                    }
                     pile(target).click();
                 }, null);
             }""",

@@ -13,14 +13,18 @@ BOBBY, BLONDES = GAMES
 # Bobby: KC on f1, then 4H TS QC 3H 3C KS. Blondes and Brunettes: 3H on t1 fits 4C on t9 alone.
 SEED = "example-0"
 ANIMATED = {"reduced_motion": "no-preference"}
-KEYS = {"stock": "d", "w": "w", "f1": "1", "f2": "2"}
+KEYS = {"stock": "d", "w": "w"}
 
 
-def by_taps(game, piles):
-    """The moves that these taps make, one patient tap at a time."""
-    run = Run(game, SEED)
-    for pile in piles:
-        for move in game.obvious(run.view(), pile) or game.slide(run.view(), pile):
+def by_taps(taps):
+    """The moves of these taps in Bobby, made patiently. Each on a foundation is on its top card."""
+    run = Run(BOBBY, SEED)
+    for pile in taps:
+        view = run.view()
+        chain = view.piles[pile] if pile in ("f1", "f2") else None
+        for move in (
+            BOBBY.slide_to(view, pile, len(chain) - 1) if chain else BOBBY.obvious(view, pile)
+        ):
             run.play(move)
     return run.moves
 
@@ -62,6 +66,8 @@ async def test_a_whole_run_by_keyboard_alone(shared_server, open_tab):
     await keys.press("s")
     spread = tab.page.get_by_role("group", name="The whole waste").get_by_role("listitem")
     await expect(spread).to_have_text(["4 of hearts", "10 of spades", "3 of hearts"])
+    await keys.press("Escape")
+    await expect(spread).to_have_count(0)
     await keys.press("x")
     await keys.press("Enter")
     await tab.sees("Deal verified")
@@ -117,6 +123,37 @@ async def test_one_gesture_slides_a_chain_and_a_bad_drop_changes_nothing(shared_
     await expect(tab.page.locator(".card.held, .target")).to_have_count(0)
 
 
+async def test_a_slide_goes_to_the_card_named_and_is_undone_whole(shared_server, open_tab):
+    tab = await open_tab(shared_server.http)
+    await tab.practise(BOBBY, SEED)
+    keys = tab.page.keyboard
+    await tab.sees("Tap to draw")
+    await tab.pile("stock").dispatch_event("keydown", {"key": "в", "code": "KeyD"})
+    await tab.play(["draw", "draw", "w-f1", "draw", "draw", "draw", "w-f1"])
+    await tab.settled()
+    before, made = await tab.piles(), len(tab.moves)
+    assert before["f1"].endswith("3 cards, over queen of clubs, king of clubs")
+
+    async def slides(count):
+        await tab.settled()
+        assert tab.latest("moved")["seq"] == made + count
+        await keys.press("u")
+        await expect(tab.pile("f1")).to_have_attribute("aria-label", before["f1"])
+        await tab.settled()
+        assert await tab.piles() == before
+        return made + 2 * count
+
+    await keys.type("121212")
+    await keys.type("1q")
+    made = await slides(2)
+    for key in "1", "ArrowLeft", "ArrowLeft", "Enter":
+        await keys.press(key)
+    made = await slides(3)
+    queen = await tab.page.locator('.cards [data-card="QC"]').bounding_box()
+    await tab.page.mouse.click(queen["x"] + 6, queen["y"] + 20)
+    await slides(2)
+
+
 async def test_a_move_shows_before_its_acknowledgement(shared_server, open_tab):
     async with DelayProxy(shared_server.port) as proxy:
         tab = await open_tab(proxy.http)
@@ -134,16 +171,21 @@ async def test_a_move_shows_before_its_acknowledgement(shared_server, open_tab):
 
 async def test_fast_input_at_200_ms_makes_the_moves_of_patient_input(shared_server, open_tab):
     taps = random.Random(26).choices(["stock", "w", "f1", "f2"], [4, 4, 1, 1], k=70)
-    expected = by_taps(BOBBY, taps)
+    expected = by_taps(taps)
     assert {"w-f1", "w-f2", "f1-f2", "f2-f1"} <= set(expected)
     async with DelayProxy(shared_server.port) as proxy:
         tab = await open_tab(proxy.http, **ANIMATED)
         await tab.practise(BOBBY, SEED)
-        points = {pile: await tab.top_of(pile) for pile in KEYS}
+        points = {pile: await tab.top_of(pile) for pile in set(taps)}
         proxy.round_trip_s = 0.2
-        for pile in taps[:35]:
-            await tab.page.mouse.click(*points[pile])
-        await tab.page.keyboard.type("".join(KEYS[pile] for pile in taps[35:]))
+        for number, pile in enumerate(taps):
+            if pile in ("f1", "f2"):
+                # A slide names a card, so a player makes one only once they see the last result.
+                await expect(tab.page.locator('.card[data-card="??"]')).to_have_count(0)
+            if number < 35 or pile in ("f1", "f2"):
+                await tab.page.mouse.click(*points[pile])
+            else:
+                await tab.page.keyboard.press(KEYS[pile])
         await tab.settled()
         assert tab.moves == expected
         assert tab.latest("moved")["seq"] == len(expected)

@@ -1,59 +1,47 @@
 // The table, for play, watching and replays. It holds no rules: it is shown positions, and
 // animates the difference between one and the next.
 
-/** @import { Game, Position } from "../games/position.js" */
+/** @import { Game } from "../games/game.js" */
+/** @import { Position } from "../games/position.js" */
 /** @import { Point } from "./geometry.js" */
 
-import { cardName, rankName, UNKNOWN } from "../games/cards.js";
-import { isFoundation, pileName, STOCK } from "../games/position.js";
-import { fill, h, prefersStillness, setText } from "../ui/dom.js";
-import { capital, plural } from "../ui/words.js";
-import { drawCard, drawRank, paintCard } from "./card.js";
+import { FACE_DOWN, UNKNOWN } from "../games/cards.js";
+import { isFoundation, parseMove, STOCK } from "../games/position.js";
+import { h, prefersStillness } from "../ui/dom.js";
+import { drawCard, paintCard } from "./card.js";
 import { Geometry } from "./geometry.js";
+import { Patch } from "./patch.js";
 
 const FLIGHT_MS = 190;
 const LONGEST_STAGGER_MS = 320;
+const WINNING_STAGGER_MS = 600;
 const IN_FLIGHT = 200;
 
 /** @param {Point} point */
 const translation = ({ x, y }) => `${Math.round(x)}px ${Math.round(y)}px`;
 
-/** @param {Position} position */
-const passesLeft = ({ redeals }) =>
-  redeals ? `${redeals} more ${redeals > 1 ? "passes" : "pass"}` : "Last pass";
+/** @param {HTMLElement} element */
+const cardOf = (element) => element.dataset.card ?? UNKNOWN;
 
 /**
- * @param {Position} position
- * @param {string} pile
+ * Whether an element that shows one of these can show the other by turning over.
+ * @param {string} shown
+ * @param {string} card
  */
-function describe(position, pile) {
-  const name = capital(pileName(pile));
-  if (pile === STOCK) {
-    return `${name}: ${plural(position.stock.length, "card")}. ${passesLeft(position)}`;
-  }
-  const cards = position.piles[pile].map(cardName).reverse();
-  if (!cards.length) {
-    const starts = isFoundation(pile) && position.base;
-    return `${name}: empty${starts ? `, starts with ${rankName(starts)}` : ""}`;
-  }
-  const under = cards.slice(1, 10).join(", ");
-  return `${name}: ${cards[0]}${under && `. ${plural(cards.length, "card")}, over ${under}`}`;
-}
+const mayBecome = (shown, card) => [card, UNKNOWN, FACE_DOWN].includes(shown) || card === FACE_DOWN;
 
 export class Board {
   /** @type {Position | null} */
   position = null;
-  /** @type {Map<string, HTMLElement>} Each pile's patch of the table. */
+  /** @type {Map<string, Patch>} */
   piles = new Map();
-  /** @type {Map<string, HTMLElement[]>} */
+  /** @type {Map<string, HTMLElement[]>} Each pile's cards, face down and then face up. */
   #cards = new Map();
-  /** @type {Map<string, HTMLElement>} The words on and around each pile, its caption first. */
-  #legends = new Map();
   /** @type {Set<HTMLElement>} Cards that the pointer has, which stay where it puts them. */
   #held = new Set();
   #layer = h("div", "cards");
-  #stockCount = h("span", "stock-count");
-  #passes = h("span", "passes");
+  /** When the cards now in flight will have landed. */
+  #landsAt = 0;
 
   /**
    * @param {Game} game
@@ -61,67 +49,89 @@ export class Board {
    */
   constructor(game, { label, playable = false, until }) {
     this.game = game;
+    this.playable = playable;
     this.geometry = new Geometry(game, 0, 0);
     this.element = h("div", { class: "board", role: "group", "aria-label": label });
-    for (const [pile, { caption, print }] of Object.entries(this.geometry.places)) {
-      const patch = playable ? h("button", { type: "button" }) : h("div", { role: "img" });
-      patch.className = "pile";
-      patch.dataset.pile = pile;
-      patch.ariaLabel = pileName(pile);
-      patch.append(h("span", "slot"));
-      const key = Object.keys(game.keys).find((name) => game.keys[name] === pile);
-      const legend = h(
-        "div",
-        { class: "legend", "aria-hidden": "true" },
-        h("span", "caption", caption),
-        playable && print && h("span", "print", print),
-        playable && key && h("span", "key", key),
-        pile === STOCK && [this.#stockCount, this.#passes],
-      );
+    for (const pile of Object.keys(this.geometry.places)) {
+      const patch = new Patch(game, pile, playable);
       this.piles.set(pile, patch);
-      this.#legends.set(pile, legend);
       this.#cards.set(pile, []);
-      this.element.append(patch, legend);
+      this.element.append(patch.element, patch.legend);
     }
     this.element.append(this.#layer);
+    const hand = new MutationObserver(() => this.#resize());
+    hand.observe(document.documentElement, { attributeFilter: ["data-hand"] });
+    until.addEventListener("abort", () => hand.disconnect());
     /** @type {Promise<void>} Resolves once the board is on the page. */
     this.sized = new Promise((resolve) => {
-      const sizes = new ResizeObserver(([{ contentRect }]) => resolve(this.#resize(contentRect)));
+      const sizes = new ResizeObserver(() => resolve(this.#resize()));
       sizes.observe(this.element);
       until.addEventListener("abort", () => sizes.disconnect());
     });
   }
 
-  /** @param {Position} position */
-  show(position) {
+  /**
+   * @param {Position} position
+   * @param {boolean} [still] Whether to skip the animation.
+   */
+  show(position, still = false) {
     if (position === this.position) return;
     const before = this.position;
     this.position = position;
+    this.#layer.classList.toggle("still", still);
     const { arrivals, leavers } = this.#match(position);
-    for (const [order, card] of arrivals.entries()) {
-      const delay = order * Math.min(28, LONGEST_STAGGER_MS / arrivals.length);
-      this.#fly(card, arrivals.length > 2 ? delay : 0);
-    }
+    // Cards that were moved together fly together. Others leave one after another.
+    const inTurn = arrivals.filter(({ dealt, pile }) => dealt || isFoundation(pile));
+    const longest = position.score === this.game.cards ? WINNING_STAGGER_MS : LONGEST_STAGGER_MS;
+    const gap = inTurn.length > 2 ? Math.min(28, longest / inTurn.length) : 0;
+    for (const arrival of arrivals)
+      this.#fly(arrival.card, gap * Math.max(inTurn.indexOf(arrival), 0));
+    this.#landsAt = performance.now() + gap * inTurn.length + FLIGHT_MS;
     const toStock = !!before && position.stock.length > before.stock.length;
     for (const [order, card] of leavers.entries()) this.#dismiss(card, toStock, order);
     this.#placeCards();
-    this.#label(position);
+    for (const patch of this.piles.values()) patch.show(position);
+  }
+
+  /**
+   * Where the face-up cards of a pile lie, bottom to top.
+   * @param {string} pile
+   */
+  spots(pile) {
+    const cards = (this.#cards.get(pile) ?? []).map(cardOf);
+    return this.geometry.spots(pile, cards).filter((_, index) => cards[index] !== FACE_DOWN);
   }
 
   /**
    * Give exactly these piles a mark, such as `target`.
    * @param {string} mark
    * @param {string[]} piles
+   * @param {Record<string, number>} [from] Where more than its top card is marked, from which.
    */
-  mark(mark, piles) {
+  mark(mark, piles, from = {}) {
     for (const card of this.#layer.querySelectorAll(`.${mark}`)) card.classList.remove(mark);
-    for (const [pile, patch] of this.piles) patch.classList.toggle(mark, piles.includes(pile));
-    for (const pile of piles) this.#cards.get(pile)?.at(-1)?.classList.add(mark);
+    for (const [pile, { element }] of this.piles)
+      element.classList.toggle(mark, piles.includes(pile));
+    for (const pile of piles) {
+      for (const card of this.#faceUp(pile).slice(from[pile] ?? -1)) card.classList.add(mark);
+    }
+  }
+
+  /**
+   * Mark the cards that a gesture's moves take, and where they go.
+   * @param {string} mark
+   * @param {string[]} moves
+   */
+  markMoves(mark, moves) {
+    const move = parseMove(moves[0] ?? "");
+    if (move)
+      this.mark(mark, [move.source, move.target], { [move.source]: -move.count * moves.length });
+    else this.mark(mark, moves.length ? [STOCK] : []);
   }
 
   /** @param {string} pile Its move was refused. */
   shake(pile) {
-    const element = this.#cards.get(pile)?.at(-1) ?? this.piles.get(pile);
+    const element = this.#cards.get(pile)?.at(-1) ?? this.piles.get(pile)?.element;
     const frames = prefersStillness()
       ? { opacity: [1, 0.6, 1] }
       : { transform: [0, -5, 5, -3, 0].map((x) => `translateX(${x}px)`) };
@@ -129,20 +139,18 @@ export class Board {
   }
 
   /**
-   * Lift the top cards of a pile away from their places.
+   * Lift a face-up card, and those on it, away from their places.
    * @param {string} pile
-   * @param {number} count
+   * @param {number} from
    * @param {Point} by
    */
-  hold(pile, count, by) {
-    const cards = this.#cards.get(pile) ?? [];
-    const spots = this.geometry.spots(pile, cards.length);
-    for (let index = Math.max(cards.length - count, 0); index < cards.length; index++) {
-      const [card, { x, y }] = [cards[index], spots[index]];
+  hold(pile, from, by) {
+    const spots = this.spots(pile);
+    for (const [index, card] of [...this.#faceUp(pile).entries()].slice(from)) {
       this.#held.add(card);
       card.classList.add("held");
       card.style.zIndex = String(2 * IN_FLIGHT + index);
-      card.style.translate = translation({ x: x + by.x, y: y + by.y });
+      card.style.translate = translation({ x: spots[index].x + by.x, y: spots[index].y + by.y });
     }
   }
 
@@ -159,6 +167,7 @@ export class Board {
   celebrate() {
     if (prefersStillness()) return;
     const reach = this.element.clientHeight;
+    const wait = Math.max(this.#landsAt - performance.now(), 0) + 60;
     for (const [order, card] of [...this.#cards.values()].flat().reverse().entries()) {
       const [x, turn] = [(Math.random() - 0.6) * reach, (Math.random() - 0.5) * 540];
       const transform = [
@@ -166,7 +175,7 @@ export class Board {
         `translate(${x / 2}px, ${-reach * 0.25 * Math.random()}px) rotate(${turn / 2}deg)`,
         `translate(${x}px, ${reach * 1.3}px) rotate(${turn}deg)`,
       ];
-      const delay = 250 + (order * 600) / this.game.cards;
+      const delay = wait + (order * 400) / this.game.cards;
       card.animate(
         { transform, offset: [0, 0.35], easing: ["ease-out", "ease-in"] },
         { duration: 900, delay, fill: "forwards" },
@@ -174,42 +183,51 @@ export class Board {
     }
   }
 
+  get #still() {
+    return prefersStillness() || this.#layer.classList.contains("still");
+  }
+
+  /** @param {string} pile */
+  #faceUp(pile) {
+    return (this.#cards.get(pile) ?? []).filter((card) => cardOf(card) !== FACE_DOWN);
+  }
+
   /**
    * Give every card of the position an element, reusing those of cards that only moved.
    * @param {Position} position
    */
-  #match(position) {
-    /** @type {HTMLElement[]} */
-    const leavers = [];
-    for (const [pile, cards] of Object.entries(position.piles)) {
-      const shown = this.#cards.get(pile) ?? [];
+  #match({ piles, hidden }) {
+    const changes = Object.entries(piles).map(([pile, faceUp]) => ({
+      pile,
+      cards: [...(hidden[pile] ?? []).map(() => FACE_DOWN), ...faceUp],
+      shown: this.#cards.get(pile) ?? [],
+    }));
+    const leavers = changes.flatMap(({ cards, shown }) => {
       const differs = shown.findIndex(
-        ({ dataset }, index) =>
-          index >= cards.length || (dataset.card !== UNKNOWN && dataset.card !== cards[index]),
+        (element, index) => index >= cards.length || !mayBecome(cardOf(element), cards[index]),
       );
-      if (differs >= 0) leavers.push(...shown.splice(differs).reverse());
-    }
-    /** @type {HTMLElement[]} */
+      return differs < 0 ? [] : shown.splice(differs).reverse();
+    });
     const arrivals = [];
-    for (const [pile, cards] of Object.entries(position.piles)) {
-      const shown = this.#cards.get(pile) ?? [];
+    for (const { pile, cards, shown } of changes) {
       for (const [index, card] of cards.entries()) {
         if (!shown[index]) {
-          const moved = leavers.findIndex(({ dataset }) => dataset.card === card);
+          const moved = leavers.findIndex((element) => cardOf(element) === card);
           shown[index] = moved < 0 ? this.#fromStock() : leavers.splice(moved, 1)[0];
-          arrivals.push(shown[index]);
+          arrivals.push({ card: shown[index], pile, index, dealt: moved < 0 });
         }
-        if (shown[index].dataset.card !== card) this.#turnUp(shown[index], card);
+        if (cardOf(shown[index]) !== card) this.#turn(shown[index], card);
       }
     }
     // Reading the layout makes new cards start from the stock rather than appear at their ends.
-    if (arrivals.length) this.#layer.getBoundingClientRect();
-    return { arrivals, leavers };
+    if (!this.#still && arrivals.length) this.#layer.getBoundingClientRect();
+    const rowByRow = arrivals.length > Object.keys(piles).length;
+    return { arrivals: rowByRow ? arrivals.sort((a, b) => a.index - b.index) : arrivals, leavers };
   }
 
   #fromStock() {
     const card = drawCard(UNKNOWN);
-    card.style.translate = translation(this.geometry.spots(STOCK, 1)[0]);
+    card.style.translate = translation(this.geometry.box(STOCK));
     this.#layer.append(card);
     return card;
   }
@@ -218,10 +236,10 @@ export class Board {
    * @param {HTMLElement} element
    * @param {string} card
    */
-  #turnUp(element, card) {
+  #turn(element, card) {
     paintCard(element, card, this.geometry.small);
-    if (!prefersStillness())
-      element.animate({ transform: ["translateX(35%) scaleX(0.3)", "none"] }, 110);
+    if (this.#still || card === UNKNOWN || card === FACE_DOWN) return;
+    element.animate({ transform: ["translateX(45%) scaleX(0.1)", "none"] }, 130);
   }
 
   /**
@@ -230,7 +248,7 @@ export class Board {
    * @param {number} delay
    */
   #fly(card, delay) {
-    if (prefersStillness()) return;
+    if (this.#still) return;
     const zIndex = [IN_FLIGHT, IN_FLIGHT];
     card.style.transitionDelay = `${delay}ms`;
     card.animate({ zIndex }, { duration: FLIGHT_MS, delay, composite: "add" }).onfinish = () => {
@@ -245,20 +263,20 @@ export class Board {
    */
   #dismiss(card, toStock, order) {
     this.#held.delete(card);
-    if (!toStock || prefersStillness()) {
+    if (!toStock || this.#still) {
       card.remove();
       return;
     }
     const delay = Math.min(order * 10, LONGEST_STAGGER_MS / 2);
     card.className = "card leaving";
     card.style.transitionDelay = `${delay}ms`;
-    card.style.translate = translation(this.geometry.spots(STOCK, 1)[0]);
+    card.style.translate = translation(this.geometry.box(STOCK));
     setTimeout(() => card.remove(), FLIGHT_MS + delay);
   }
 
   #placeCards() {
     for (const [pile, cards] of this.#cards) {
-      const spots = this.geometry.spots(pile, cards.length);
+      const spots = this.geometry.spots(pile, cards.map(cardOf));
       for (const [index, card] of cards.entries()) {
         if (this.#held.has(card)) continue;
         card.style.translate = translation(spots[index]);
@@ -270,46 +288,18 @@ export class Board {
     }
   }
 
-  /** @param {Position} position */
-  #label(position) {
-    const { stock, redeals, piles, base } = position;
-    for (const [pile, patch] of this.piles) {
-      patch.ariaLabel = describe(position, pile);
-      patch.classList.toggle("empty", !(pile === STOCK ? stock : piles[pile]).length);
-      patch.classList.toggle("busy", piles[pile]?.length > 1);
-      const slot = patch.children[0];
-      if (base && isFoundation(pile) && !slot.firstChild) fill(slot, drawRank(base));
-    }
-    for (const [pile, legend] of this.#legends) {
-      const [name, caption] = [this.geometry.places[pile].caption, legend.children[0]];
-      if (!name || pile === STOCK) continue;
-      if (!isFoundation(pile)) setText(caption, `${name} · ${piles[pile].length}`);
-      else if (base) setText(caption, `${name} · base ${rankName(base)}`);
-    }
-    setText(this.#stockCount, String(stock.length || (redeals && piles.w.length ? "↻" : 0)));
-    setText(this.#passes, passesLeft(position));
-  }
-
-  /** @param {DOMRectReadOnly} size */
-  #resize({ width, height }) {
-    const geometry = new Geometry(this.game, width, height);
+  #resize() {
+    const { clientWidth, clientHeight } = this.element;
+    const leftHanded = this.playable && document.documentElement.dataset.hand === "left";
+    const geometry = new Geometry(this.game, clientWidth, clientHeight, leftHanded);
     if (geometry.small !== this.geometry.small) {
       for (const card of [...this.#cards.values()].flat()) {
-        paintCard(card, card.dataset.card ?? UNKNOWN, geometry.small);
+        paintCard(card, cardOf(card), geometry.small);
       }
     }
     this.geometry = geometry;
     this.element.style.setProperty("--card", `${geometry.card}px`);
-    for (const [pile, patch] of this.piles) {
-      const box = geometry.box(pile);
-
-      patch.dataset.fan = geometry.places[pile].fan ?? "none";
-      for (const { style } of [patch, this.#legends.get(pile) ?? patch]) {
-        Object.assign(style, { left: `${Math.round(box.x)}px`, top: `${Math.round(box.y)}px` });
-        Object.assign(style, { width: `${box.width}px`, height: `${box.height}px` });
-        style.setProperty("--card", `${geometry.cardIn(pile)}px`);
-      }
-    }
+    for (const patch of this.piles.values()) patch.place(geometry);
     this.#layer.classList.add("still");
     this.#placeCards();
     this.#layer.getBoundingClientRect();

@@ -1,6 +1,6 @@
 // The cards, drawn as paths on a 100 × 140 face, so they are crisp at any size and need no font.
 
-import { RANKS, UNKNOWN } from "../games/cards.js";
+import { FACE_DOWN, RANKS, UNKNOWN } from "../games/cards.js";
 import { h, svg } from "../ui/dom.js";
 
 /** @type {Record<string, string>} Strokes in a 10 × 14 box. */
@@ -112,7 +112,12 @@ function court([rank, suit]) {
 /** @param {string} card */
 function fullFace(card) {
   const [rank, suit] = card;
-  const corners = bothWaysUp(() => [rankAt(rank, 6.5, 8, 1.3), suitAt(suit, 13, 38, 14)]);
+  // The suit is in both top corners, so that it shows in a fan of either direction.
+  const corners = bothWaysUp(() => [
+    rankAt(rank, 6.5, 7, 1.3),
+    suitAt(suit, 13, 38, 14),
+    suitAt(suit, 87, 15, 15),
+  ]);
   if (rank in COURTS) return [...corners, ...court(card)];
   if (rank === RANKS[0]) return [...corners, suitAt(suit, 50, 70, 48)];
   const size = PIPS[rank].length > 8 ? 16.5 : 19;
@@ -130,14 +135,14 @@ const smallFace = ([rank, suit]) => [
 const faces = new Map();
 
 /**
- * Give an element a card's face, or the back for `UNKNOWN`.
+ * Give an element a card's face, or the back for `UNKNOWN` and `FACE_DOWN`.
  * @param {HTMLElement} element
  * @param {string} card
  * @param {boolean} small
  */
 export function paintCard(element, card, small) {
   element.dataset.card = card;
-  if (card === UNKNOWN) {
+  if (card === UNKNOWN || card === FACE_DOWN) {
     element.replaceChildren();
     return;
   }
@@ -161,3 +166,7 @@ export function drawCard(card, small = false) {
 /** @param {string} rank The ghost of a rank, for a place that waits for it. */
 export const drawRank = (rank) =>
   svg("svg", { viewBox: "0 0 100 140", "aria-hidden": "true" }, rankAt(rank, 32, 45, 3.6));
+
+/** @param {string} suit The ghost of a suit, for its foundation. */
+export const drawSuit = (suit) =>
+  svg("svg", { viewBox: "0 0 100 140", "aria-hidden": "true" }, suitAt(suit, 50, 70, 52));

@@ -1,8 +1,10 @@
 // Turns a game's layout into pixels.
 
-/** @import { Game } from "../games/position.js" */
+/** @import { Game, Layout } from "../games/game.js" */
 
-import { CARD_HEIGHT } from "../games/position.js";
+import { FACE_DOWN, isOneAbove, isRed } from "../games/cards.js";
+import { CARD_HEIGHT } from "../games/game.js";
+import { kindOf, STOCK } from "../games/position.js";
 
 /** @typedef {{x: number, y: number}} Point */
 /** @typedef {Point & {width: number, height: number}} Box */
@@ -11,17 +13,17 @@ const LARGEST_CARD = 136;
 const SMALL_BELOW = 54;
 /** How much of a covered card shows, in card widths: enough to read its index. */
 const STEPS = {
-  full: { down: 0.34, right: 0.47, trail: 0.25 },
+  full: { down: 0.33, right: 0.47, trail: 0.25 },
   small: { down: 0.6, right: 0.95, trail: 0.54 },
 };
 
 /**
- * How far along a fan each card lies. When room runs short, the deepest cards close up first.
+ * How far along a trail each card lies. When room runs short, the deepest cards close up first.
  * @param {number} count
  * @param {number} step
  * @param {number} room
  */
-function offsets(count, step, room) {
+function trailOffsets(count, step, room) {
   const gaps = Math.max(count - 1, 0);
   const sliver = Math.min(step / 8, (room * 0.25) / Math.max(gaps, 1));
   const open = gaps * step <= room ? gaps : Math.floor((room - gaps * sliver) / (step - sliver));
@@ -33,17 +35,72 @@ function offsets(count, step, room) {
   );
 }
 
+/**
+ * Whether a card's neighbours in a run tell what it is, so that it can do with little room.
+ * @param {string[]} cards
+ * @param {number} index
+ */
+function isInsideRun(cards, index) {
+  const [under, card, over] = [cards[index - 1], cards[index], cards[index + 1]];
+  if (!under || under === FACE_DOWN || isRed(under) !== isRed(over)) return false;
+  return isOneAbove(under, card) && isOneAbove(card, over);
+}
+
+/**
+ * How far down a column each card lies. When room runs short the face-down cards close up first,
+ * then the insides of runs, and only then the cards that must be read.
+ * @param {string[]} cards
+ * @param {number} step
+ * @param {number} room
+ */
+function columnOffsets(cards, step, room) {
+  const covered = cards.slice(0, -1);
+  const gaps = covered.map((card) => (card === FACE_DOWN ? step * 0.36 : step));
+  /** @type {[closes: (card: string, index: number) => boolean, least: number][]} */
+  const stages = [
+    [(card) => card === FACE_DOWN, step * 0.16],
+    [(card) => card !== FACE_DOWN, step * 0.86],
+    [(_, index) => isInsideRun(cards, index), step * 0.25],
+    [() => true, 0],
+  ];
+  for (const [closes, least] of stages) {
+    const excess = gaps.reduce((sum, gap) => sum + gap, 0) - room;
+    const slack = covered.map((card, index) => (closes(card, index) ? gaps[index] - least : 0));
+    const total = slack.reduce((sum, each) => sum + each, 0);
+    if (excess <= 0 || total <= 0) continue;
+    for (const index of gaps.keys()) gaps[index] -= slack[index] * Math.min(excess / total, 1);
+  }
+  let offset = 0;
+  return cards.map((_, index) => (offset += gaps[index - 1] ?? 0));
+}
+
+/**
+ * Bring a stock on the right over to the left, with the piles beside it.
+ * @param {Layout} layout
+ */
+function forLeftHand({ width, places }) {
+  const stock = places[STOCK];
+  if (stock.x < width / 2) return places;
+  const mirrored = Object.entries(places)
+    .filter(([pile, { y }]) => kindOf(pile) !== "tableau" && Math.abs(y - stock.y) < 1)
+    .map(([pile, place]) => {
+      const x = width - place.x - (place.width ?? place.scale ?? 1);
+      return [pile, { ...place, x }];
+    });
+  return /** @type {Layout["places"]} */ ({ ...places, ...Object.fromEntries(mirrored) });
+}
+
 export class Geometry {
   /**
    * @param {Game} game
    * @param {number} width
    * @param {number} height
    */
-  constructor(game, width, height) {
+  constructor(game, width, height, leftHanded = false) {
     const margin = Math.min(Math.max((width - 200) / 40, 6), 18);
     const [across, down] = [width - 2 * margin, height - margin].map((side) => Math.max(side, 1));
     const layout = game.layout(across / down);
-    this.places = layout.places;
+    this.places = leftHanded ? forLeftHand(layout) : layout.places;
     this.card = Math.min(across / layout.width, down / layout.height, LARGEST_CARD);
     this.small = this.card < SMALL_BELOW;
     this.left = (width - layout.width * this.card) / 2;
@@ -68,10 +125,11 @@ export class Geometry {
   /**
    * Where the cards of a pile lie, bottom to top.
    * @param {string} pile
-   * @param {number} count
+   * @param {string[]} cards
    * @returns {Point[]}
    */
-  spots(pile, count) {
+  spots(pile, cards) {
+    const count = cards.length;
     const { x, y, width, height } = this.box(pile);
     const { fan } = this.places[pile];
     const spare = width - this.cardIn(pile);
@@ -79,13 +137,13 @@ export class Geometry {
     const step = STEPS[this.small ? "small" : "full"][fan] * this.cardIn(pile);
     if (fan === "down") {
       const room = height - CARD_HEIGHT * this.card;
-      return offsets(count, step, room).map((offset) => ({ x, y: y + offset }));
+      return columnOffsets(cards, step, room).map((offset) => ({ x, y: y + offset }));
     }
     if (fan === "right") {
       const even = Math.min(step, spare / Math.max(count - 1, 1));
       return Array.from({ length: count }, (_, index) => ({ x: x + index * even, y }));
     }
-    const along = offsets(count, step, spare);
+    const along = trailOffsets(count, step, spare);
     const start = spare - (along.at(-1) ?? 0);
     return along.map((offset) => ({ x: x + start + offset, y }));
   }

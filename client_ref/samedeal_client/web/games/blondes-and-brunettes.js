@@ -1,11 +1,14 @@
-/** @import { Game, Layout, Place } from "./position.js" */
+/** @import { Game, Layout, Place } from "./game.js" */
+/** @import { Position } from "./position.js" */
 
-import { isOneAbove, isRed, UNKNOWN } from "./cards.js";
-import { CARD_HEIGHT, carry, isFoundation, STOCK, targetsOf, topOf } from "./position.js";
+import { isOneAbove, isRed, SUITS, UNKNOWN } from "./cards.js";
+import { CARD_HEIGHT, numberedPiles, row } from "./game.js";
+import { targetsOf } from "./gestures.js";
+import { winByHabit } from "./outlook.js";
+import { carry, emptyPiles, isFoundation, STOCK, topOf } from "./position.js";
 
-const TABLEAU = Array.from({ length: 9 }, (_, index) => `t${index + 1}`);
-const FOUNDATIONS = Array.from({ length: 8 }, (_, index) => `f${index + 1}`);
-const RESERVE_SIZE = 10;
+export const TABLEAU = numberedPiles("t", 9);
+const FOUNDATIONS = numberedPiles("f", 8);
 const FULL = 13;
 
 /**
@@ -23,16 +26,10 @@ const follows = (card, other) => isOneAbove(card, other) && isRed(card) !== isRe
  */
 function columns(pitch, y, bottom) {
   const below = y + CARD_HEIGHT + 0.25;
-  return Object.fromEntries([
-    ...FOUNDATIONS.map((pile, index) => [
-      pile,
-      { x: (index + 0.5) * pitch, y, caption: index ? undefined : "Foundations" },
-    ]),
-    ...TABLEAU.map((pile, index) => [
-      pile,
-      { x: index * pitch, y: below, height: bottom - below, fan: "down" },
-    ]),
-  ]);
+  return {
+    ...row(FOUNDATIONS, pitch, { x: pitch / 2, y, caption: "Foundations" }),
+    ...row(TABLEAU, pitch, { x: 0, y: below, height: bottom - below, fan: "down" }),
+  };
 }
 
 /**
@@ -63,8 +60,8 @@ function tallLayout(aspect) {
   const width = 9.48;
   const height = Math.min(width / aspect, 16);
   const scale = Math.min(Math.max(1 + (height - 10.4) / 6, 1), 1.6);
-  const row = scale * CARD_HEIGHT + 0.6;
-  const [upper, lower] = [height - 2 * row, height - row];
+  const line = scale * CARD_HEIGHT + 0.6;
+  const [upper, lower] = [height - 2 * line, height - line];
   return {
     width,
     height,
@@ -77,10 +74,44 @@ function tallLayout(aspect) {
   };
 }
 
+/**
+ * Deal the reserve, and then one card to each of `piles`. The rest is the stock.
+ * @param {string[]} deck
+ * @param {number} reserve Its size.
+ * @param {string[]} piles
+ * @returns {Position}
+ */
+export const dealOut = (deck, reserve, piles) => ({
+  piles: {
+    w: [],
+    r: deck.slice(0, reserve),
+    ...emptyPiles([...TABLEAU, ...FOUNDATIONS]),
+    ...Object.fromEntries(piles.map((pile, index) => [pile, [deck[reserve + index]]])),
+  },
+  hidden: {},
+  stock: deck.slice(reserve + piles.length).reverse(),
+  redeals: 0,
+  base: null,
+  score: 0,
+});
+
+/** @param {Position} position The first card that can go home. */
+const nextHome = (position) =>
+  ["r", "w", ...TABLEAU]
+    .flatMap((pile) =>
+      targetsOf(blondesAndBrunettes, position, pile)
+        .filter(isFoundation)
+        .sort()
+        .map((target) => `${pile}-${target}`),
+    )
+    .slice(0, 1);
+
 /** @type {Game} */
 export const blondesAndBrunettes = {
   id: "blondes_and_brunettes",
   name: "Blondes and Brunettes",
+  family: "Blondes and Brunettes",
+  variant: "Classic",
   tagline: "Two decks, ten minutes. Room to plan.",
   gist: "In alternating colours, build up on the foundations and down on the piles.",
   rules: [
@@ -94,27 +125,16 @@ export const blondesAndBrunettes = {
   ],
   emblem: ["JD", "QS", "KH"],
   cards: 104,
+  suits: SUITS,
   keys: { d: STOCK, w: "w", r: "r", ...Object.fromEntries(TABLEAU.map((t) => [t[1], t])) },
   keysHelp: "D draws, W plays the waste, R the reserve, and 1 to 9 a pile.",
 
   deal(deck) {
-    const rest = deck.slice(RESERVE_SIZE);
-    const dealt = [...TABLEAU, "f1"];
-    return {
-      piles: {
-        w: [],
-        r: deck.slice(0, RESERVE_SIZE),
-        ...Object.fromEntries(dealt.map((pile, index) => [pile, [rest[index]]])),
-        ...Object.fromEntries(FOUNDATIONS.slice(1).map((pile) => [pile, []])),
-      },
-      stock: rest.slice(dealt.length).reverse(),
-      redeals: 0,
-      base: rest[TABLEAU.length][0],
-      score: 1,
-    };
+    const position = dealOut(deck, 10, [...TABLEAU, "f1"]);
+    return { ...position, base: position.piles.f1[0][0], score: 1 };
   },
 
-  allows(position, source, target) {
+  allows(position, { source, target }) {
     const [card, top] = [topOf(position, source), topOf(position, target)];
     if (!card) return false;
     if (isFoundation(target)) {
@@ -125,14 +145,13 @@ export const blondesAndBrunettes = {
     return top ? follows(top, card) : TABLEAU.includes(source);
   },
 
-  refill(position, source) {
+  afterMove(position, source) {
     if (!TABLEAU.includes(source) || position.piles[source].length) return position;
     if (position.stock.length) return carry(position, STOCK, source);
     return position.piles.w.length ? carry(position, "w", source) : position;
   },
 
   tap(position, pile) {
-    if (topOf(position, pile) === UNKNOWN) return null;
     if (isFoundation(pile) && position.piles[pile].length === FULL) return [];
     const targets = targetsOf(blondesAndBrunettes, position, pile).sort();
     const down = targets.filter((name) => !isFoundation(name));
@@ -144,7 +163,8 @@ export const blondesAndBrunettes = {
     return TABLEAU.some((name) => topOf(position, name) === UNKNOWN) ? null : [];
   },
 
-  slides: () => false,
+  finish: (position) =>
+    position.stock.length ? [] : winByHabit(blondesAndBrunettes, position, nextHome),
 
   layout: (aspect) => (aspect < 0.92 ? tallLayout(aspect) : wideLayout(aspect)),
 };

@@ -4,6 +4,8 @@ export const RANKS = "A23456789TJQK";
 export const SUITS = "CDHS";
 /** Stands for a card that the server has not shown yet. */
 export const UNKNOWN = "??";
+/** Stands on the board for a card that lies face down. */
+export const FACE_DOWN = "##";
 
 const RANK_NAMES = "ace 2 3 4 5 6 7 8 9 10 jack queen king".split(" ");
 const SUIT_NAMES = ["clubs", "diamonds", "hearts", "spades"];
@@ -24,8 +26,9 @@ export const isOneAbove = (card, other) => rankOf(card) === (rankOf(other) + 1) 
 /** @param {string} card A card, or a rank alone. */
 export const rankName = (card) => RANK_NAMES[rankOf(card)];
 
+/** @param {string} suit */
+export const suitName = (suit) => SUIT_NAMES[SUITS.indexOf(suit)];
+
 /** @param {string} card */
 export const cardName = (card) =>
-  card === UNKNOWN
-    ? "a card being turned"
-    : `${rankName(card)} of ${SUIT_NAMES[SUITS.indexOf(card[1])]}`;
+  card === UNKNOWN ? "a card being turned" : `${rankName(card)} of ${suitName(card[1])}`;

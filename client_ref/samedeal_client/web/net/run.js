@@ -3,41 +3,18 @@
 // those are kept (and sent again if need be) until the server has stored them.
 
 /** @import { Board, Moved } from "#protocol" */
-/** @import { Game, Position } from "../games/position.js" */
+/** @import { Game } from "../games/game.js" */
+/** @import { Gesture } from "../games/gestures.js" */
+/** @import { Position } from "../games/position.js" */
 /** @import { Connection } from "./connection.js" */
 
 import { UNKNOWN } from "../games/cards.js";
-import { fromTable, isLegal, play, STOCK, topOf } from "../games/position.js";
+import { movesFor } from "../games/gestures.js";
+import { fromTable, play, unknownCards } from "../games/position.js";
 import { codeOf, isPassing, pause } from "./connection.js";
 import { Emitter } from "./emitter.js";
 
-/**
- * @typedef {{kind: "tap", pile: string}
- *   | {kind: "carry", pile: string, target: string, card: string, count: number}
- *   | {kind: "undo"}} Gesture A carry names the top card that the player took hold of.
- */
-
 const UNDO = "undo";
-
-/**
- * The moves that a gesture means: none if the rules refuse it, null if it is too soon to say.
- * @param {Game} game
- * @param {Position} position
- * @param {Gesture} gesture
- * @returns {string[] | null}
- */
-function movesFor(game, position, gesture) {
-  if (gesture.kind === "undo") return [UNDO];
-  const { pile } = gesture;
-  if (pile === STOCK) return ["draw", "redeal"].filter((move) => isLegal(game, position, move));
-  if (gesture.kind === "tap") return game.tap(position, pile);
-  const move = `${pile}-${gesture.target}`;
-  const legal = isLegal(game, position, move);
-  if (legal === null) return null;
-  const sameCard = [UNKNOWN, topOf(position, pile)].includes(gesture.card);
-  const count = Math.min(gesture.count, position.piles[pile].length);
-  return legal && sameCard ? Array(count).fill(move) : [];
-}
 
 /**
  * Whether a prediction is what the server shows, but for the cards that it couldn't know.
@@ -70,6 +47,8 @@ export class Run {
   #unstored = [];
   /** How many of those are on their way. */
   #sent = 0;
+  /** @type {number[]} How many moves each gesture made, since an undo takes all of them back. */
+  #gestureSizes = [];
   /** False from a refusal or a lost connection until we know again what is stored. */
   #inStep = true;
   /** Rises when what was sent is written off, so that its late refusals mean nothing. */
@@ -102,12 +81,13 @@ export class Run {
     this.#advance();
   }
 
-  /** @param {Moved} moved */
+  /** @param {Moved & {hidden?: Record<string, number> | null}} moved */
   onMoved(moved) {
     if (moved.seq !== this.seq + 1 || !this.#unstored.length) return;
     // Playing the move here too keeps the stock's order, which a redeal has made known.
     const next = play(this.game, this.stored, this.#unstored[0]);
-    this.stored = { ...next, piles: { ...next.piles, ...moved.piles }, score: moved.score };
+    const hidden = { ...next.hidden, ...unknownCards(moved.hidden) };
+    this.stored = { ...next, piles: { ...next.piles, ...moved.piles }, hidden, score: moved.score };
     this.#acknowledge(1);
     this.#advance();
   }
@@ -138,6 +118,7 @@ export class Run {
   /** Drop the input that isn't stored: the run has ended, or gone on elsewhere. */
   forget() {
     this.#gestures = [];
+    this.#gestureSizes = [];
     this.#unstored = [];
     this.#sent = 0;
     this.#attempt++;
@@ -170,8 +151,12 @@ export class Run {
     // Only the server knows the board after an undo, so input waits behind one.
     while (this.#gestures.length && !this.#unstored.includes(UNDO)) {
       const [gesture, before] = [this.#gestures[0], this.position];
-      const moves = movesFor(this.game, before, gesture);
+      const undoing = gesture.kind === "undo";
+      const moves = undoing
+        ? Array(this.#gestureSizes.pop() ?? 1).fill(UNDO)
+        : movesFor(this.game, before, gesture);
       if (!moves) break;
+      if (moves.length && !undoing) this.#gestureSizes.push(moves.length);
       this.#gestures.shift();
       this.#unstored.push(...moves);
       this.position = this.#after(this.#unstored);

@@ -12,6 +12,9 @@
  * @property {string} theme
  * @property {string} deck
  * @property {string} motion
+ * @property {string} sound
+ * @property {string} hand
+ * @property {string[]} lessons The games whose guided minute has been offered.
  * @property {{header: RaceHeader, rises: [number, number][]}[]} races Our latest, newest first.
  */
 

@@ -1,23 +1,34 @@
-/** @import { Game } from "../games/position.js" */
+/** @import { Game } from "../games/game.js" */
+/** @import { Position } from "../games/position.js" */
 /** @import { Visit } from "../ui/routes.js" */
 
 import { Board } from "../board/board.js";
-import { isFoundation, legalMoves, play, shuffle } from "../games/position.js";
+import {
+  cardMoves,
+  cardsFaceDown,
+  isFoundation,
+  kindOf,
+  moveText,
+  play,
+  shuffle,
+  worth,
+} from "../games/position.js";
 import { GAMES } from "../games/registry.js";
-import { describeMove } from "../ui/commentary.js";
+import { describeMoves } from "../ui/commentary.js";
 import { actions, button, openDialog } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { WINNABLE } from "../ui/words.js";
 
 const PICTURE_SEED = "picture";
-const PICTURE_AFTER_MOVES = 30;
+const PICTURE_AFTER_MOVES = 24;
 
 const KEYS = [
-  ["Arrows", "Go from pile to pile"],
+  ["Arrows", "Go from pile to pile. With cards in hand, take more or fewer"],
   ["Enter", "Play the obvious move"],
-  ["Space", "Pick a card up, and put it down"],
-  ["Shift", "With a pile's key, pick its card up"],
+  ["Space", "Pick cards up, and put them down"],
+  ["Shift", "With a pile's key, pick its cards up"],
   ["S", "Spread the waste out"],
+  ["Esc", "Put cards back, or close the waste"],
   ["U, H", "Undo and hint, in practice"],
   ["X", "Stop"],
 ];
@@ -48,27 +59,41 @@ export function openHelp(game) {
 }
 
 /**
- * A real deal, some way in, with a card about to go to a foundation.
+ * A move that scores, turns a card up or plays from the waste, if there is one.
+ * @param {Game} game
+ * @param {Position} position
+ */
+function gainingMove(game, position) {
+  const move = cardMoves(game, position).find((each) => {
+    const next = play(game, position, moveText(each));
+    if (isFoundation(each.source)) return false;
+    if (kindOf(each.source) === "waste" || worth(game, next) > worth(game, position)) return true;
+    return cardsFaceDown(next) < cardsFaceDown(position);
+  });
+  return move && moveText(move);
+}
+
+/**
+ * A real deal, some way in, with a good move marked.
  * @param {Game} game
  * @param {AbortSignal} until
  */
 function picture(game, until) {
   let position = game.deal(shuffle(game, PICTURE_SEED));
-  let move = "draw";
-  for (let count = 0; count < PICTURE_AFTER_MOVES || !move.includes("-f"); count++) {
+  let move = gainingMove(game, position) ?? "draw";
+  for (let count = 0; count < PICTURE_AFTER_MOVES || move === "draw"; count++) {
+    if (move === "draw" && !position.stock.length) break;
     position = play(game, position, move);
-    const useful = legalMoves(game, position).filter((each) => /^[wr]-|^t.-f/.test(each));
-    move = useful.find((each) => isFoundation(each.split("-")[1])) ?? useful[0] ?? "draw";
-    if (!position.stock.length) break;
+    move = gainingMove(game, position) ?? "draw";
   }
   const board = new Board(game, { label: `A game of ${game.name}`, until });
   board.show(position);
-  board.mark("target", move.split("-"));
+  board.markMoves("target", [move]);
   return h(
     "figure",
     "",
     h("div", "felt picture", board.element),
-    h("figcaption", "muted", `A move from here: ${describeMove(position, move)}.`),
+    h("figcaption", "muted", `A move from here: ${describeMoves(position, [move])}.`),
   );
 }
 

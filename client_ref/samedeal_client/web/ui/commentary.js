@@ -6,7 +6,7 @@
 /** @import { Session } from "../net/session.js" */
 
 import { cardName, rankName, UNKNOWN } from "../games/cards.js";
-import { pileName, topOf } from "../games/position.js";
+import { parseMove, pileName, topOf } from "../games/position.js";
 import { every } from "./dom.js";
 import { announce } from "./notices.js";
 import { CHOSEN_SEED, capital, OPEN_TABLE, outcomeName, plural } from "./words.js";
@@ -16,16 +16,19 @@ const WARNINGS_S = [60, 30, 10];
 const MILESTONE = 10;
 
 /**
- * @param {Position} position Before the move.
- * @param {string} move
+ * @param {Position} position Before the moves.
+ * @param {string[]} moves Those of one gesture: several are a slide.
  */
-export function describeMove(position, move) {
-  if (move === "draw") return "draw a card";
-  if (move === "redeal") return "turn the waste over for another pass";
-  const [source, target] = move.split("-");
+export function describeMoves(position, moves) {
+  const parsed = parseMove(moves[0]);
+  if (moves[0] === "redeal") return "turn the waste over for another pass";
+  if (!parsed) return "draw from the stock";
+  const { source, target, count } = parsed;
+  const card = cardName(position.piles[source].at(-count * moves.length) ?? UNKNOWN);
+  if (moves.length > 1) return `slide ${pileName(source)} across, down to the ${card}`;
   const under = topOf(position, target);
   const place = `${pileName(target)}${under ? `, on the ${cardName(under)}` : ""}`;
-  return `${cardName(topOf(position, source) ?? UNKNOWN)} to ${place}`;
+  return `${card}${count > 1 ? ` and ${count - 1} more` : ""} to ${place}`;
 }
 
 /**
@@ -38,9 +41,10 @@ function narrateRun(run, until) {
   run.resolved.on(({ gesture, moves, before }) => {
     const [move] = moves;
     if (gesture.kind === "undo") announce("Undo.");
+    else if (gesture.kind === "finish") announce("The win is certain: the cards go home.");
     else if (!move) announce(`No move from ${pileName(gesture.pile)}.`);
     else if (moves.length > 1) announce(`${plural(moves.length, "card")} slid across.`);
-    else if (move !== "draw") announce(`${capital(describeMove(before, move))}.`);
+    else if (move !== "draw") announce(`${capital(describeMoves(before, moves))}.`);
   }, until);
 
   let told = run.position;

@@ -1,12 +1,15 @@
 // Someone's board with their name over it, for watching and for replays.
 
-/** @import { Game, Position } from "../games/position.js" */
+/** @import { Game } from "../games/game.js" */
+/** @import { Position } from "../games/position.js" */
 /** @import { Content } from "./dom.js" */
 
 import { Board } from "../board/board.js";
 import { h, setText } from "./dom.js";
 
 const SMALLEST_CARD = 36;
+/** A board that changes more often than this skips its animations. */
+const HURRIED_MS = 150;
 
 /**
  * Room for boards: as many abreast as leave the game's cards legible.
@@ -32,12 +35,16 @@ export function pane(game, { title, label, colour, until }) {
     h("div", "pane-head", h("span", `swatch ${colour}`, title), note, score),
     h("div", "felt", board.element),
   );
+  let shownAt = -Infinity;
   /**
    * @param {Position} position
    * @param {string} text
    */
   function show(position, text) {
-    board.show(position);
+    if (position !== board.position) {
+      board.show(position, performance.now() - shownAt < HURRIED_MS);
+      shownAt = performance.now();
+    }
     setText(score, String(position.score));
     setText(note, text);
   }

@@ -9,11 +9,13 @@ import { toast } from "./notices.js";
 import { fullLink, path } from "./routes.js";
 import { capital } from "./words.js";
 
-/** @type {{key: "theme" | "deck" | "motion", title: string, values: string[]}[]} */
+/** @type {{key: "theme" | "deck" | "motion" | "sound" | "hand", title: string, values: string[]}[]} */
 const LOOKS = [
   { key: "theme", title: "Theme", values: ["system", "light", "dark"] },
   { key: "deck", title: "Deck", values: ["two colours", "four colours"] },
   { key: "motion", title: "Motion", values: ["system", "full", "reduced"] },
+  { key: "sound", title: "Sound", values: ["on", "off"] },
+  { key: "hand", title: "Hand", values: ["right", "left"] },
 ];
 
 const systemStillness = matchMedia("(prefers-reduced-motion: reduce)");

@@ -29,8 +29,8 @@ export const LEVELS = ["easy", "medium", "hard"];
 
 export const WINNABLE =
   "Every deal we choose is winnable with the whole deck known: our solver has found a way. " +
-  "You can't see the stock, so a clear is rare, and most races go to whoever gets more cards " +
-  "home, then to whoever got there first.";
+  "You must play before you have seen every card, and can't take a move back, so many races end " +
+  "without a clear. They go to the higher score, then to whoever got there first.";
 export const CHOSEN_SEED =
   "A player chose this deal's seed, so they may know the cards, and it may not be winnable.";
 export const OPEN_TABLE = "Open table: anyone watching sees every board live.";
