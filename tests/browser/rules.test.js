@@ -6,9 +6,11 @@ import { readFileSync } from "node:fs";
 import { test } from "node:test";
 
 import { movesFor } from "../../client_ref/samedeal_client/web/games/gestures.js";
+import { klondike, klondike3 } from "../../client_ref/samedeal_client/web/games/klondike.js";
 import { isSpent } from "../../client_ref/samedeal_client/web/games/outlook.js";
 import {
   commitment,
+  fromTable,
   isLegal,
   legalMoves,
   play,
@@ -17,6 +19,8 @@ import {
 import { replay } from "../../client_ref/samedeal_client/web/games/record.js";
 import { GAMES } from "../../client_ref/samedeal_client/web/games/registry.js";
 import { sha256 } from "../../client_ref/samedeal_client/web/games/sha256.js";
+import { signora } from "../../client_ref/samedeal_client/web/games/signora.js";
+import { spider1, spider2 } from "../../client_ref/samedeal_client/web/games/spider.js";
 
 const vector = (name) =>
   JSON.parse(readFileSync(new URL(`../../protocol/vectors/${name}.json`, import.meta.url), "utf8"));
@@ -33,8 +37,8 @@ function asBoard(game, position) {
 }
 
 const countLines = (game, position, depth) =>
-  depth === 0
-    ? 1
+  depth === 1
+    ? legalMoves(game, position).length
     : legalMoves(game, position).reduce(
         (sum, move) => sum + countLines(game, play(game, position, move), depth - 1),
         0,
@@ -48,7 +52,7 @@ test("SHA-256 agrees with Node's at every length around its blocks, in any scrip
   }
 });
 
-for (const game of GAMES) {
+for (const game of [...GAMES, signora, klondike, klondike3, spider1, spider2]) {
   const { deals, games } = vector(game.id);
 
   test(`${game.name}: deals, commitments and move trees`, () => {
@@ -81,6 +85,30 @@ for (const game of GAMES) {
     }
     for (const move of malformed[game.id]) {
       assert.throws(() => replay(game, "any", [move]), /illegal/, move);
+    }
+  });
+
+  test(`${game.name}: taps and finishes are those of the Python client`, () => {
+    const rows = vector("gestures").filter((row) => row.game === game.id);
+    assert.ok(rows.length > 5);
+    for (const { seed, after, ...expected } of rows) {
+      const moves = games.find((line) => line.seed === seed).moves.split(" ");
+      const dealt = replay(game, seed, moves.slice(0, after)).at(-1);
+      const position = fromTable(asBoard(game, dealt));
+      const found = {
+        game: game.id,
+        piles: {},
+        cards: {},
+        finish: game.finish(position).join(" "),
+      };
+      for (const [pile, cards] of Object.entries(position.piles)) {
+        const tap = (named) => movesFor(game, position, { kind: "tap", pile, named }).join(" ");
+        if (tap()) found.piles[pile] = tap();
+        for (const [index, card] of [...cards.entries()].slice(-13)) {
+          if (tap({ card, index })) found.cards[`${pile} ${index}`] = tap({ card, index });
+        }
+      }
+      assert.deepEqual(found, expected, `${seed} after ${after}`);
     }
   });
 

@@ -4,8 +4,9 @@ import pytest
 from playwright.async_api import expect
 
 from samedeal_protocol.games import get_game
+from tests.browser.lines import until_certain
 from tests.browser.tab import DESKTOP, GAMES, PHONE
-from tests.rig.races import secret_line
+from tests.rig.races import secret_line, secret_seed
 
 _OUTSIDE = """() => [...document.querySelectorAll('.race :is(.card, .legend *, button)')]
     .filter((part) => {
@@ -83,7 +84,7 @@ async def test_play_fits_the_window_from_deal_to_clear(game, server, redis, open
     await tab.choose(game.name)
     await tab.click("Practise")
     await tab.settled()
-    line = secret_line(redis, tab.race)
+    line = until_certain(game, secret_seed(redis, tab.race), secret_line(redis, tab.race))
     for part in [], line[: len(line) // 2], line[len(line) // 2 : -1]:
         await tab.play(part)
         await tab.settled()

@@ -152,13 +152,17 @@ export const blondesAndBrunettes = {
   },
 
   tap(position, pile) {
-    if (isFoundation(pile) && position.piles[pile].length === FULL) return [];
+    const [{ piles }, height] = [position, position.piles[pile].length];
+    if (isFoundation(pile) && height === FULL) return [];
     const targets = targetsOf(blondesAndBrunettes, position, pile).sort();
-    const down = targets.filter((name) => !isFoundation(name));
+    // Two such piles would only trade places, as would a lone card and a space.
+    const trades = (/** @type {string} */ name) =>
+      TABLEAU.includes(pile) && piles[name].length === height - 1;
+    const down = targets.filter((name) => !isFoundation(name) && !trades(name));
     const target =
       (isFoundation(pile) ? undefined : targets.find(isFoundation)) ??
-      down.find((name) => position.piles[name].length) ??
-      (position.piles[pile].length > 1 ? down[0] : undefined);
+      down.find((name) => piles[name].length) ??
+      down[0];
     if (target) return [`${pile}-${target}`];
     return TABLEAU.some((name) => topOf(position, name) === UNKNOWN) ? null : [];
   },

@@ -77,7 +77,7 @@ function tap(position, pile, index) {
 
 /** @param {Position} position The first whole run that can go onto its own suit. */
 const nextJoin = (position) =>
-  TABLEAU.flatMap((pile) => goingRight(movesFrom(spider1, position, pile), TABLEAU))
+  TABLEAU.flatMap((pile) => movesFrom(spider1, position, pile))
     .filter(({ source, count }) => count === runLength(position.piles[source]))
     .filter((move) => joinsSuit(position, move))
     .slice(0, 1)
