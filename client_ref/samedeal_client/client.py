@@ -11,7 +11,7 @@ from samedeal_protocol.messages import PROTOCOL_VERSION, Message, Player, RaceEn
 
 from .address import DEFAULT_SERVER, Address, parse_addresses
 from .connection import Connection
-from .errors import HelloRequired, InviteRequired, checked
+from .errors import HelloRequired, InviteRequired, checked, wrong_value
 from .events import Event
 from .link import Link
 from .lobby import Lobby
@@ -195,7 +195,7 @@ class Client:
 
     async def past_daily(self, game: str, date: datetime.date | str) -> Race:
         """Play an earlier day's deal, unranked."""
-        return await self._start(checked(messages.PastDaily, game=game, date=str(date)))
+        return await self._start(checked(messages.PastDaily, game=game, date=_day(date)))
 
     async def practice(self, game: str, *, seed: str | None = None) -> Race:
         """Play alone, with undo and hints."""
@@ -231,7 +231,7 @@ class Client:
             messages.GetLeaderboard,
             game=game,
             board=board,
-            date=None if date is None else str(date),
+            date=None if date is None else _day(date),
             bots=bots,
             offset=offset,
             limit=limit,
@@ -305,6 +305,13 @@ def _id(race: Race | WatchedRace | str) -> str:
     if isinstance(race, Race | WatchedRace):
         return race.id
     return pasted.race_id(race) if isinstance(race, str) else race
+
+
+def _day(date: datetime.date | str) -> str:
+    try:
+        return str(pasted.day(str(date)))
+    except ValueError as error:
+        raise wrong_value("date", str(error)) from None
 
 
 async def _once_started(race: Race, wait: bool) -> Race:

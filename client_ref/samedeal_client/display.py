@@ -10,9 +10,9 @@ from samedeal_protocol.games import GAMES
 from samedeal_protocol.messages import Entry, Leaderboard, Player, Standing
 from samedeal_protocol.printable import plain
 
-BOARDS = {"rating": "Rating", "daily": "Daily", "season": "Season", "fastest": "Fastest clears"}
+from .wording import outcome_name
 
-_OUTCOMES = {"timeout": "out of time", "move_limit": "out of moves"}
+BOARDS = {"rating": "Rating", "daily": "Daily", "season": "Season", "fastest": "Fastest clears"}
 
 
 def player_name(player: Player) -> Text:
@@ -29,10 +29,6 @@ def player_name(player: Player) -> Text:
 
 def game_name(game: str) -> str:
     return GAMES[game].name if game in GAMES else plain(game)
-
-
-def outcome_name(outcome: str) -> str:
-    return _OUTCOMES.get(outcome) or plain(outcome)
 
 
 def clock(ms: int, *, tenths: bool = False) -> str:

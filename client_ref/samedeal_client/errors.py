@@ -142,7 +142,10 @@ def checked(kind: Callable[P, M], *args: P.args, **fields: P.kwargs) -> M:
     except ValidationError as error:
         problem = error.errors()[0]
         cause = problem["msg"].removeprefix("Value error, ")
-        cause = f"{cause[0].lower()}{cause[1:]}"
-        refused = BadRequest(f"`{problem['loc'][0]}` is wrong: {cause}.")
-        refused.cause = cause
-        raise refused from None
+        raise wrong_value(str(problem["loc"][0]), f"{cause[0].lower()}{cause[1:]}") from None
+
+
+def wrong_value(argument: str, cause: str) -> BadRequest:
+    refused = BadRequest(f"`{argument}` is wrong: {cause}.")
+    refused.cause = cause
+    return refused

@@ -2,12 +2,12 @@
 
 import asyncio
 from collections import deque
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import islice
 
 from samedeal_protocol import messages
 from samedeal_protocol.games import UNDO, View
-from samedeal_protocol.messages import ErrorCode
+from samedeal_protocol.messages import ErrorCode, Message
 
 from .connection import Connection, Dropped
 from .errors import NotFound, Refused, RunOver, SamedealError, Unavailable
@@ -17,13 +17,22 @@ from .link import Backoff, Link
 WINDOW = 60
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class _PendingMove:
     move: str
     #: True once stored, False if dropped, or else the reason for its refusal.
     stored: asyncio.Future[bool | SamedealError]
     #: The number under which it was last sent.
     seq: int | None = None
+    window: "_Window | None" = None
+
+
+@dataclass(slots=True)
+class _Window:
+    """The moves that were sent on one connection and await their answers, oldest first."""
+
+    connection: Connection
+    sent: deque[tuple[_PendingMove, asyncio.Future[Message | None]]] = field(default_factory=deque)
 
 
 class OwnRun:
@@ -40,6 +49,7 @@ class OwnRun:
         self._race = race
         self._game = game
         self._pending: deque[_PendingMove] = deque()
+        self._window: _Window | None = None
         self._needs_sync = False
         self._sender: asyncio.Task[None] | None = None
 
@@ -49,6 +59,7 @@ class OwnRun:
         loop = asyncio.get_running_loop()
         entries = [_PendingMove(move, loop.create_future()) for move in moves]
         self._pending += entries
+        self._fill_window()
         # A task of its own, so that a caller who is cancelled leaves no move half sent.
         if self._sender is None or self._sender.done():
             self._sender = asyncio.create_task(self._send_all())
@@ -147,23 +158,37 @@ class OwnRun:
             await self._send_window(connection)
 
     async def _send_window(self, connection: Connection) -> None:
-        sent = []
+        """Await each move's answer in turn, while `_fill_window` sends those that follow it."""
+        window = self._window = _Window(connection)
+        try:
+            self._fill_window()
+            while window.sent:
+                entry, asked = window.sent[0]
+                try:
+                    await connection.answer(asked)
+                except (Unavailable, NotFound):
+                    raise
+                except Refused as refused:
+                    self._apply_refusal(entry, refused)
+                    return
+                window.sent.popleft()
+                self._fill_window()
+        finally:
+            self._window = None
+
+    def _fill_window(self) -> None:
+        window = self._window
+        if window is None or self._needs_sync or self.over:
+            return
         for seq, entry in enumerate(islice(self._pending, WINDOW), self.seq + 1):
-            entry.seq = seq
-            request = (
-                messages.Undo(race=self._race, seq=seq)
-                if entry.move == UNDO
-                else messages.Move(race=self._race, seq=seq, move=entry.move)
-            )
-            sent.append((entry, connection.send(request)))
-        for entry, asked in sent:
-            try:
-                await connection.answer(asked)
-            except (Unavailable, NotFound):
-                raise
-            except Refused as refused:
-                self._apply_refusal(entry, refused)
-                return
+            if entry.window is not window:
+                entry.seq, entry.window = seq, window
+                request = (
+                    messages.Undo(race=self._race, seq=seq)
+                    if entry.move == UNDO
+                    else messages.Move(race=self._race, seq=seq, move=entry.move)
+                )
+                window.sent.append((entry, window.connection.send(request)))
 
     def _apply_refusal(self, entry: _PendingMove, refused: Refused) -> None:
         if entry.stored.done():

@@ -3,14 +3,21 @@
 import inspect
 from collections.abc import Awaitable, Callable, Mapping
 from contextlib import suppress
+from functools import lru_cache
 
 from samedeal_protocol import messages
-from samedeal_protocol.games import UNDO, View
+from samedeal_protocol.games import GAMES, UNDO, View
 from samedeal_protocol.messages import Message, Player, RaceEnd
 
 from .errors import NotFound, NotStarted, RunOver, checked
 from .link import RECHECK_S, Link
 from .own_run import OwnRun
+
+
+@lru_cache(maxsize=32)
+def _first_score(game: str) -> int:
+    """The score of an opening board, which is the same on every deal of a game."""
+    return GAMES[game].deal("").score if game in GAMES else 0
 
 
 class Scoreboard:
@@ -26,7 +33,9 @@ class Scoreboard:
         self.starts_at = header.starts_at
         self.ends_at = header.ends_at
         #: The latest known score of each player, by id.
-        self.scores = {player.id: 1 for player in header.players}
+        self.scores = dict.fromkeys(
+            (player.id for player in header.players), _first_score(self.game)
+        )
         #: How each run that is over ended, by player id.
         self.outcomes: dict[str, str] = {}
         #: The result, once there is one.
@@ -96,9 +105,9 @@ class Race(Scoreboard):
         await self.started()
         return await self._run.play((move, *more))
 
-    async def undo(self) -> bool:
-        """In practice, take back the last move."""
-        return await self.move(UNDO)
+    async def undo(self, moves: int = 1) -> bool:
+        """In practice, take back the last move, or as many as one gesture made."""
+        return moves < 1 or await self.move(*[UNDO] * moves)
 
     async def hint(self) -> str | None:
         """In practice, what a good player would do, or None when nothing in sight helps."""

@@ -1,7 +1,9 @@
 """Links, codes, ids and keys, out of whatever chat programs and keyboards wrap around them."""
 
+import datetime
 import re
 import unicodedata
+from contextlib import suppress
 from dataclasses import dataclass
 from urllib.parse import unquote
 
@@ -84,6 +86,16 @@ def invite_keys(text: str) -> list[str]:
     trimmed = visible(key).strip()
     readings = (key, trimmed, trimmed[:-1] if trimmed[-1:] in _AROUND else "", unwrapped(key))
     return list(dict.fromkeys(reading for reading in readings if reading)) or [text]
+
+
+def day(text: str) -> datetime.date:
+    """A date with its year first. Other orders differ by country, so they raise ValueError."""
+    found = re.fullmatch(r"(\d{4})\D+(\d\d?)\D+(\d\d?)\D?|(\d{4})(\d\d)(\d\d)", unwrapped(text))
+    if found:
+        year, month, number = (int(part) for part in found.groups() if part)
+        with suppress(ValueError):
+            return datetime.date(year, month, number)
+    raise ValueError("write a day of the calendar as year-month-day, as in 2026-12-20")
 
 
 def _last_word(text: str) -> str:

@@ -23,6 +23,7 @@ from ..errors import NotFound, RateLimited
 from ..identities import free_token_file
 from ..race import Race
 from ..strategy import StrategyError, StrategyFactory, choose, load_strategy
+from ..wording import mode_name
 from .options import CommandError, GameId, Invite, Server, linked, say
 from .signing_in import signed_in
 
@@ -172,7 +173,7 @@ async def _start(client: Client, plan: _Plan, previous: Race | None) -> Race:
 async def _race(client: Client, race: Race, factory: StrategyFactory, delay_s: float) -> None:
     others = [player_name(player).plain for player in race.players if player.id != client.player.id]
     against = f" against {', '.join(others)}" if others else ""
-    say(f"\nRace {plain(race.id)}: {game_name(race.game)}, {plain(race.mode)}{against}")
+    say(f"\nRace {plain(race.id)}: {game_name(race.game)}, {mode_name(race.mode)}{against}")
     try:
         _report(await race.play(paced(factory(race.game), delay_s)), client.player.id)
     except StrategyError:

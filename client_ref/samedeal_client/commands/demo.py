@@ -20,8 +20,9 @@ from samedeal_protocol.messages import RaceEnd
 from samedeal_protocol.verify import verify
 
 from ..client import connect
-from ..display import outcome_name, standings_table
+from ..display import standings_table
 from ..race import Race
+from ..wording import outcome_name
 from .bot import paced
 from .options import CommandError, GameId, console, say
 

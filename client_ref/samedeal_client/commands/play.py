@@ -1,4 +1,4 @@
-"""`samedeal play`: the way into the terminal client."""
+"""`samedeal play` and `samedeal watch`: the ways into the terminal client."""
 
 import asyncio
 import sys
@@ -6,14 +6,19 @@ from typing import Annotated
 
 import typer
 
+from samedeal_protocol import pasted
 from samedeal_protocol.games import get_game
 
 from ..address import DEFAULT_SERVER
+from ..client import Client
 from .options import CommandError, GameId, Invite, Server, linked
-from .signing_in import player_file, signed_in
+from .signing_in import looking, player_file, signed_in
 
 
 def play(
+    link: Annotated[
+        str | None, typer.Argument(help="A room's code, or a link to a room, a race or a ghost.")
+    ] = None,
     server: Server = DEFAULT_SERVER,
     game: GameId = "bobby",
     name: Annotated[str | None, typer.Option(help="The name that others see.")] = None,
@@ -21,21 +26,43 @@ def play(
     invite: Invite = None,
 ) -> None:
     """Play in the terminal."""
-    rules = get_game(game)
-    server, invite = linked(server, invite, room)
+    get_game(game)
+    link = room or link or (server if pasted.page_link(server) else None)
+    server, invite = linked(server, invite, link)
 
     async def run() -> None:
         file = player_file(server)
         async with signed_in(server, file, name=name, invite=invite, patience=None) as client:
-            if not (sys.stdin.isatty() and sys.stdout.isatty()):
-                raise CommandError("`samedeal play` needs a terminal. Programs use `samedeal bot`.")
-            # Imported late: Textual would double the time that every other command takes to start.
-            from ..terminal.app import SamedealApp
-
-            app = SamedealApp(client, rules, room)
-            if failure := await app.run_async():
-                raise failure
-            if app.return_code:
-                raise typer.Exit(app.return_code)
+            await _show(client, game, link, playing=True)
 
     asyncio.run(run())
+
+
+def watch(
+    link: Annotated[
+        str | None, typer.Argument(help="A room's code, a race's id, or a link to either.")
+    ] = None,
+    server: Server = DEFAULT_SERVER,
+    invite: Invite = None,
+) -> None:
+    """Watch races in the terminal, without taking your seat from another window."""
+    server, invite = linked(server, invite, link)
+
+    async def run() -> None:
+        async with looking(server, invite, patience=None) as client:
+            await _show(client, "bobby", link, playing=False)
+
+    asyncio.run(run())
+
+
+async def _show(client: Client, game: str, link: str | None, *, playing: bool) -> None:
+    if not (sys.stdin.isatty() and sys.stdout.isatty()):
+        raise CommandError("This command needs a terminal. Programs use `samedeal bot`.")
+    # Imported late: Textual would double the time that every other command takes to start.
+    from ..terminal.app import SamedealApp, WatchApp
+
+    app = (SamedealApp if playing else WatchApp)(client, get_game(game), link)
+    if failure := await app.run_async():
+        raise failure
+    if app.return_code:
+        raise typer.Exit(app.return_code)

@@ -13,6 +13,7 @@ from samedeal_protocol.printable import plain
 
 from ..address import DEFAULT_SERVER
 from ..display import BOARDS, game_name, leaderboard_table, leaderboard_title, standings_table
+from ..wording import mode_name
 from .options import CommandError, GameId, Invite, Server, linked, say
 from .signing_in import player_file, read
 
@@ -96,7 +97,7 @@ def verify(
     except verifier.VerifyError as error:
         raise CommandError(f"{file}: {error}") from None
     moves = sum(len(run.moves) for run in record.runs)
-    say(plain(f"Race {record.race} ({game_name(record.game)}, {record.mode}) verifies."))
+    say(plain(f"Race {record.race} ({game_name(record.game)}, {mode_name(record.mode)}) verifies."))
     say("  The seed is the one committed to.")
     say(f"  Every move ({moves:,}) is legal, and gives these scores and places.")
     if record.solution is None:

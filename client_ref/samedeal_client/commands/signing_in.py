@@ -3,7 +3,7 @@
 import asyncio
 import sys
 from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager
 from typing import Annotated, TypeVar
 
 import typer
@@ -54,17 +54,27 @@ async def signed_in(
         yield client
 
 
+@asynccontextmanager
+async def looking(
+    server: str, invite: str | None, patience: float | None = _READER_PATIENCE_S
+) -> AsyncIterator[Client]:
+    """Connect so as to take over no seat: anonymously, or on a private server as a spare player."""
+    async with AsyncExitStack() as stack:
+        client = await stack.enter_async_context(connect(server, anonymous=True, patience=patience))
+        try:
+            await client.list_races(limit=1)
+        except (HelloRequired, InviteRequired):
+            await client.close()
+            file, _ = stack.enter_context(free_token_file(parse_addresses(server)[0], "reader"))
+            client = await stack.enter_async_context(
+                signed_in(server, file, bot=True, invite=invite, patience=patience)
+            )
+        yield client
+
+
 async def read(server: str, invite: str | None, ask: Callable[[Client], Awaitable[T]]) -> T:
-    """Ask anonymously, or on a private server as a spare player, so as to take over no seat."""
-    try:
-        async with connect(server, anonymous=True, patience=_READER_PATIENCE_S) as client:
-            return await ask(client)
-    except (HelloRequired, InviteRequired):
-        with free_token_file(parse_addresses(server)[0], "reader") as (file, _):
-            async with signed_in(
-                server, file, bot=True, invite=invite, patience=_READER_PATIENCE_S
-            ) as client:
-                return await ask(client)
+    async with looking(server, invite) as client:
+        return await ask(client)
 
 
 def token(

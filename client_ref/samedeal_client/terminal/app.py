@@ -1,120 +1,104 @@
-"""The application: it follows the client's events, and puts up the screen that they call for."""
-
-import time
-from collections.abc import AsyncIterator
-from typing import ClassVar
-
-from textual.binding import Binding, BindingType
-from textual.theme import Theme
+"""The applications: they follow the client's events, and put up the screen that these call for."""
 
 from samedeal_protocol.games import GAMES, Game
-from samedeal_protocol.messages import RaceEnd, RematchOffer
-from samedeal_protocol.printable import plain
+from samedeal_protocol.messages import RaceEnd
+from samedeal_protocol.modes import Flag, has_flag
 
 from ..client import Client
 from ..errors import SamedealError
-from ..events import Event, Reconnected, Reconnecting
-from ..race import Race
-from .base import BaseApp, LiveScreen
-from .cards import ACCENT
+from ..events import Event
+from ..wording import ending_words, verdict
+from .base import BaseApp
 from .home import HomePage
+from .links import open_pasted
 from .race_screen import RaceScreen
-from .results import verdict
-from .waiting import RoomPage
-
-_THEME = Theme(
-    name="felt",
-    primary="#1a6439",
-    accent=ACCENT,
-    foreground="#ecfdf3",
-    background="#14532d",
-    surface="#0b2416",
-    panel="#0b2416",
-    error="#f87171",
-    dark=True,
-)
+from .room import RoomPage
+from .watch_list import WatchListPage
+from .watch_screen import WatchScreen, watch_pasted
 
 
 class SamedealApp(BaseApp):
-    """Its result is the error that ended it, if one did."""
+    """`samedeal play`. `link` is a room's code or any link, to be opened first."""
 
-    TITLE = "Samedeal"
-    CSS_PATH = "app.tcss"
-    ENABLE_COMMAND_PALETTE = False
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+c", "quit", priority=True)]
-
-    def __init__(self, client: Client, game: Game, room: str | None = None) -> None:
+    def __init__(self, client: Client, game: Game, link: str | None = None) -> None:
         super().__init__(client, game)
-        self._room_to_join = room
-        self._race: Race | None = None
-        self._left_early: set[str] = set()
+        self._link = link
+        #: The races whose result the player has been shown.
+        self._announced: set[str] = set()
 
-    def on_mount(self) -> None:
-        self.register_theme(_THEME)
-        self.theme = _THEME.name
-        self.run_worker(self._follow(self.client.events()))
+    def on_ready(self) -> None:
         self.go_back()
         if isinstance(self.screen, RaceScreen):
-            self.call_after_refresh(self.screen.say, "Your run has resumed where you left it.")
-        elif self._room_to_join:
-            self.run_worker(self._join(self._room_to_join))
-        elif self.client.last_result:
+            unopened = " Open your link once it is over." if self._link else ""
+            self.call_after_refresh(
+                self.screen.say, f"Your run has resumed where you left it.{unopened}"
+            )
+        elif self._link:
+            self.run_worker(self._open(self._link))
+        if self.client.last_result:
             self._announce(self.client.last_result)
 
     def go_back(self) -> None:
-        """Go to where the player is: a run, a room, or else home."""
         race = self.client.race
-        if self._race and not self._race.end:
-            self._left_early.add(self._race.id)
         if race and race.game not in GAMES:
             self.exit(SamedealError(f"Your race is of {race.game}, which needs a newer Samedeal."))
         elif race:
-            self._race, self.game = race, GAMES[race.game]
+            self.game = GAMES[race.game]
             self.go(RaceScreen(race, self.game))
         else:
             self.go(RoomPage() if self.client.room else HomePage())
 
-    async def _join(self, code: str) -> None:
-        try:
-            await self.client.join_room(code)
-        except SamedealError as error:
-            self.notify(plain(str(error)), severity="error", markup=False)
-        else:
-            if not self.client.race:
-                self.go_back()
-
-    async def _follow(self, events: AsyncIterator[Event]) -> None:
-        try:
-            async for event in events:
-                self._apply(event)
-        except SamedealError as error:
-            self.exit(error)
-
-    def _apply(self, event: Event) -> None:
-        match event:
-            case Reconnecting():
-                self._away_since = time.monotonic()
-            case Reconnected():
-                self._away_since = None
-                if isinstance(self.screen, RaceScreen):
-                    self.screen.say("Connected again: your run has resumed.")
-            case RematchOffer():
-                self._offer = event
-            case RaceEnd() if event.race in self._left_early:
-                self._left_early.remove(event.race)
-                self._announce(event)
-                if isinstance(self.screen, HomePage):
-                    self.screen.reload()
+    def apply(self, event: Event) -> None:
+        if isinstance(event, RaceEnd):
+            self._announce(event)
+            if isinstance(self.screen, HomePage):
+                self.screen.reload()
         shown = [screen.race for screen in self.screen_stack if isinstance(screen, RaceScreen)]
-        if self.client.race not in (None, *shown):
+        if len(self.screen_stack) > 1 and self.client.race not in (None, *shown):
             self.bell()
             self.go_back()
-        elif isinstance(self.screen, LiveScreen) and self.screen.is_mounted:
-            self.screen.redraw()
+        super().apply(event)
+
+    async def _open(self, link: str) -> None:
+        try:
+            await open_pasted(self, link)
+        except SamedealError as error:
+            self.complain(error)
 
     def _announce(self, result: RaceEnd) -> None:
-        said = verdict(result, self.client.player.id)
-        for own in result.standings:
-            if own.player.id == self.client.player.id and own.rating_change is not None:
-                said += f" Rating {own.rating} ({own.rating_change:+})."
-        self.notify(said, title="Your last race", markup=False, timeout=4)
+        """Tell a result of the player's own, once, unless a screen is about to."""
+        own_id = self.client.player.id
+        own = next((each for each in result.standings if each.player.id == own_id), None)
+        told = result.race in self._announced or any(
+            isinstance(screen, RaceScreen | WatchScreen) and screen.shows(result.race)
+            for screen in self.screen_stack
+        )
+        self._announced.add(result.race)
+        if own is None or told or has_flag(result.mode, Flag.YIELDS):
+            return
+        said = [verdict(result, own_id), ending_words(own.outcome)]
+        if own.rating_change is not None:
+            said.append(f"Rating {own.rating} ({own.rating_change:+}).")
+        self.notify(" ".join(filter(None, said)), title="Your last race", markup=False, timeout=8)
+
+
+class WatchApp(BaseApp):
+    """`samedeal watch`: the watcher's screens alone, for a client that is no player."""
+
+    def __init__(self, client: Client, game: Game, link: str | None = None) -> None:
+        super().__init__(client, game)
+        self._link = link
+
+    def on_ready(self) -> None:
+        self.go(WatchListPage(may_play=False))
+        if self._link:
+            self.run_worker(self._open(self._link))
+
+    def go_back(self) -> None:
+        self.exit()
+
+    async def _open(self, link: str) -> None:
+        try:
+            self.push_screen(await watch_pasted(self.client, link, may_play=False))
+        except SamedealError as error:
+            self.exit(error)

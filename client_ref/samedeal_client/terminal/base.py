@@ -1,34 +1,90 @@
 """What every screen may ask of the application, and what every screen has in common."""
 
+import datetime
 import time
-from collections.abc import Awaitable, Callable
-from typing import cast
+from collections.abc import AsyncIterator, Awaitable, Callable
+from typing import ClassVar, cast
 
+from textual import events
 from textual.app import App
+from textual.binding import Binding, BindingType
 from textual.screen import Screen
+from textual.theme import Theme
+from textual.widgets import Input
 from textual.worker import Worker
 
 from samedeal_protocol.games import GAMES, Game
 from samedeal_protocol.messages import RematchOffer
-from samedeal_protocol.printable import plain
 
 from ..client import Client
 from ..errors import Disconnected, SamedealError, Withdrawn
+from ..events import Event, Reconnected, Reconnecting
+from ..wording import refusal_words
+from .cards import ACCENT
+from .keyboard import shortcut
+
+#: A key or a click that follows another within this time belongs to the same burst.
+DOUBLE_PRESS_S = 0.4
 
 _REDRAW_S = 0.2
+_MOVING_KEYS = ("up", "down", "left", "right", "tab", "shift+tab", "pageup", "pagedown")
+_THEME = Theme(
+    name="felt",
+    primary="#1a6439",
+    accent=ACCENT,
+    foreground="#ecfdf3",
+    background="#14532d",
+    surface="#0b2416",
+    panel="#0b2416",
+    error="#f87171",
+    dark=True,
+)
 
 
 class BaseApp(App[SamedealError | None]):
-    """The state that screens share, and moving between them. It knows no screen in particular."""
+    """The state that screens share, and moving between them. It knows no screen in particular.
+
+    Its result is the error that ended it, if one did.
+    """
+
+    TITLE = "Samedeal"
+    CSS_PATH = "app.tcss"
+    ENABLE_COMMAND_PALETTE = False
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+c", "quit", priority=True)]
 
     def __init__(self, client: Client, game: Game) -> None:
         super().__init__()
         self.client = client
         self.game = game
+        #: The games that the server offers and this client can play.
+        self.games = list(GAMES.values())
         #: The level of the house opponent last chosen.
         self.level = "medium"
-        self._away_since: float | None = None
+        #: When the server was last heard from, on the monotonic clock.
+        self.heard_at = time.monotonic()
+        #: The latest key or place clicked, the screen that was up, and when.
+        self.last_press: tuple[object, object, float] = (None, None, 0.0)
         self._offer: RematchOffer | None = None
+        self._ignoring_click = False
+
+    def on_mount(self) -> None:
+        self.register_theme(_THEME)
+        self.theme = _THEME.name
+        self.run_worker(self._follow(self.client.events()))
+
+    async def on_event(self, event: events.Event) -> None:
+        """Every key and click passes here first, on its way from the terminal to a screen."""
+        if isinstance(event, events.Key) and not event.is_forwarded:
+            if not isinstance(self.focused, Input):
+                event.key = shortcut(event.key, event.character)
+            if event.key != "ctrl+c" and self._is_unmeant(event.key):
+                return
+        elif isinstance(event, events.MouseDown | events.MouseUp) and not event.is_forwarded:
+            if isinstance(event, events.MouseDown):
+                self._ignoring_click = self._is_unmeant(event.screen_offset)
+            if self._ignoring_click:
+                return
+        await super().on_event(event)
 
     def go(self, screen: Screen[None]) -> None:
         """Put up a screen in place of all others, whose jobs end with them."""
@@ -37,7 +93,7 @@ class BaseApp(App[SamedealError | None]):
         self.push_screen(screen)
 
     def go_back(self) -> None:
-        """Go to where the player is: a run, a room, or else home."""
+        """Go to where the player is: a run, a room, or else the first screen."""
         raise NotImplementedError
 
     def cover(self, below: Screen[None], screen: Screen[None]) -> None:
@@ -47,12 +103,13 @@ class BaseApp(App[SamedealError | None]):
                 self.pop_screen()
             self.push_screen(screen)
 
-    def next_game(self) -> None:
-        games = list(GAMES.values())
-        self.game = games[(games.index(self.game) + 1) % len(games)]
+    def today(self) -> datetime.date:
+        """The server's UTC day, by which dailies go."""
+        return datetime.datetime.fromtimestamp(self.client.now() / 1000, datetime.UTC).date()
 
-    def seconds_away(self) -> float:
-        return time.monotonic() - self._away_since if self._away_since else 0
+    def next_game(self, step: int = 1) -> None:
+        at = self.games.index(self.game) + step if self.game in self.games else 0
+        self.game = self.games[at % len(self.games)]
 
     def wanting_rematch(self, race: str) -> set[str]:
         """The ids of the others who have offered a rematch of this race."""
@@ -61,9 +118,50 @@ class BaseApp(App[SamedealError | None]):
             set(offer.players) - {self.client.player.id} if offer and offer.race == race else set()
         )
 
+    def complain(self, error: SamedealError) -> None:
+        self.notify(refusal_words(error), severity="error", markup=False)
+
+    def apply(self, event: Event) -> None:
+        """Bring the screen up to date with what the client has just learnt."""
+        if isinstance(event, Reconnecting):
+            self._offer = None
+        else:
+            self.heard_at = time.monotonic()
+        if isinstance(event, RematchOffer):
+            self._offer = event
+        if isinstance(self.screen, LiveScreen) and self.screen.is_mounted:
+            if isinstance(event, Reconnected):
+                self.screen.reload()
+            self.screen.redraw()
+
+    async def _follow(self, events: AsyncIterator[Event]) -> None:
+        try:
+            async for event in events:
+                self.apply(event)
+        except SamedealError as error:
+            self.exit(error)
+
+    def _is_unmeant(self, press: object) -> bool:
+        """Whether this is the second half of a double press, or was aimed at the screen before."""
+        before, screen, at = self.last_press
+        now = time.monotonic()
+        if now - at >= DOUBLE_PRESS_S or not isinstance(self.screen, LiveScreen):
+            unmeant = False
+        elif screen is self.screen:
+            unmeant = press == before and not self.screen.repeats(press)
+        else:
+            unmeant = press == before or self.screen.OPENS_UNASKED
+        self.last_press = (press, screen if unmeant else self.screen, now)
+        return unmeant
+
 
 class LiveScreen(Screen[None]):
     """A screen that is drawn from the client's state, whenever that or the clock changes."""
+
+    #: Whether it may open while the player is still typing, and so waits for a pause.
+    OPENS_UNASKED: ClassVar[bool] = False
+
+    _starting: Worker[None] | None = None
 
     @property
     def samedeal(self) -> BaseApp:
@@ -75,10 +173,18 @@ class LiveScreen(Screen[None]):
 
     def on_mount(self) -> None:
         self.set_interval(_REDRAW_S, self.redraw)
+        self.reload()
         self.redraw()
 
     def redraw(self) -> None:
         raise NotImplementedError
+
+    def reload(self) -> None:
+        """Ask for what the screen shows and the server doesn't push. It runs after a gap too."""
+
+    def repeats(self, press: object) -> bool:
+        """Whether this key or click is meant twice if it comes twice in quick succession."""
+        return press in _MOVING_KEYS
 
     def attempt(self, job: Callable[[], Awaitable[object]], group: str = "") -> Worker[None]:
         """Do something for as long as this screen lasts, in place of any job of the same group."""
@@ -94,5 +200,10 @@ class LiveScreen(Screen[None]):
 
         return self.run_worker(run, group=group, exclusive=bool(group))
 
+    def start(self, request: Callable[[], Awaitable[object]]) -> None:
+        """Ask for a race or a room, once however often the key is pressed."""
+        if self._starting is None or self._starting.is_finished:
+            self._starting = self.attempt(request)
+
     def failed(self, error: SamedealError) -> None:
-        self.app.notify(plain(str(error)), severity="error", markup=False)
+        self.samedeal.complain(error)

@@ -1,11 +1,15 @@
 """Cards drawn in character cells, on a canvas that remembers what lies where."""
 
-import re
 from itertools import groupby
 from typing import NamedTuple
 
 from rich.segment import Segment
 from rich.style import Style
+from textual.geometry import Offset
+from textual.strip import Strip
+from textual.widget import Widget
+
+from samedeal_protocol.games import card_name
 
 ACCENT = "#fde047"
 FELT = Style(color="#d5ecdc", bgcolor="#14532d")
@@ -17,7 +21,6 @@ CHOSEN = "#fde68a"
 TARGET = "#a5f3fc"
 
 _BACK = Style(color="#ffffff", bgcolor="#1e40af", bold=True)
-_SUITS = {"C": "♣", "D": "♦", "H": "♥", "S": "♠"}
 
 
 class Spot(NamedTuple):
@@ -34,15 +37,6 @@ class Size(NamedTuple):
 
 def rank_name(card: str) -> str:
     return card[0].replace("T", "10")
-
-
-def card_name(card: str) -> str:
-    return rank_name(card) + _SUITS[card[1]]
-
-
-def with_suits(sentence: str) -> str:
-    """A server's sentence, with its cards written as the table shows them."""
-    return re.sub(r"\b[2-9ATJQK][CDHS]\b", lambda card: card_name(card[0]), sentence)
 
 
 def ink(card: str, paper: str) -> Style:
@@ -71,23 +65,35 @@ class Canvas:
 
     def card(self, x: int, y: int, size: Size, card: str, paper: str, spot: Spot) -> None:
         lines = [""] * size.height
-        lines[0] = f" {card_name(card)}"
         lines[-1] = f"{card_name(card)} ".rjust(size.width)
+        lines[0] = f" {card_name(card)}"
         self._block(x, y, size, lines, ink(card, paper), spot)
 
-    def edge(self, x: int, y: int, height: int, card: str, spot: Spot) -> None:
+    def edge(self, x: int, y: int, height: int, card: str, paper: str, spot: Spot) -> None:
         """The three columns of a card that show beside the one on top of it."""
-        shadow = Style(color="#64748b", bgcolor=BURIED)
-        lines = [rank_name(card), _SUITS[card[1]], *[""] * (height - 2)]
+        shadow = Style(color="#64748b", bgcolor=paper)
+        lines = [rank_name(card), card_name(card)[-1], *[""] * (height - 2)]
         for row, text in enumerate(lines, y):
             rule = Style(underline=height == 2 and row > y)
             self.write(x, row, "▏", shadow + rule, spot)
-            self.write(x + 1, row, text.ljust(2), ink(card, BURIED) + rule, spot)
+            self.write(x + 1, row, text.ljust(2), ink(card, paper) + rule, spot)
 
-    def back(self, x: int, y: int, size: Size, count: int, paper: str | None, spot: Spot) -> None:
+    def back(
+        self,
+        x: int,
+        y: int,
+        size: Size,
+        count: int | None,
+        paper: str | None,
+        spot: Spot,
+        *,
+        underline: bool = False,
+    ) -> None:
         style = _BACK + Style(color="#101010", bgcolor=paper) if paper else _BACK
-        self._block(x, y, size, ["░" * size.width] * size.height, style, spot)
-        self.write(x, y + (size.height - 1) // 2, str(count).center(size.width), style, spot)
+        lines = ["░" * size.width] * size.height
+        if count is not None:
+            lines[(size.height - 1) // 2] = f" {count} ".center(size.width, "░")
+        self._block(x, y, size, lines, style + Style(underline=underline), spot)
 
     def space(self, x: int, y: int, size: Size, sign: str, paper: str | None, spot: Spot) -> None:
         inner = size.width - 2
@@ -101,3 +107,18 @@ class Canvas:
     ) -> None:
         for row, text in enumerate(lines, y):
             self.write(x, row, text.ljust(size.width), style, spot)
+
+
+class CanvasWidget(Widget):
+    ALLOW_SELECT = False
+    canvas = Canvas(0, 0)
+
+    def show(self, canvas: Canvas) -> None:
+        self.canvas = canvas
+        self.refresh()
+
+    def spot_at(self, on_screen: Offset) -> Spot | None:
+        return self.canvas.spots.get(on_screen - self.region.offset)
+
+    def render_line(self, y: int) -> Strip:
+        return Strip(self.canvas.line(y) if y < self.canvas.height else [])

@@ -1,4 +1,4 @@
-"""The pages on which the player types something."""
+"""The pages on which the player types something. Each is pushed over the page that led to it."""
 
 from typing import ClassVar
 
@@ -9,9 +9,11 @@ from textual.containers import Horizontal, Vertical
 from textual.widgets import Button, Checkbox, Input, Label, Static
 
 from samedeal_protocol.messages.fields import NAME_LENGTH
+from samedeal_protocol.pasted import unwrapped
 from samedeal_protocol.printable import plain
 
 from ..errors import BadRequest, SamedealError
+from ..wording import refusal_words
 from .base import LiveScreen
 
 
@@ -24,8 +26,6 @@ class Form(LiveScreen):
     ]
     heading: ClassVar[str]
     verb: ClassVar[str]
-
-    _sending = False
 
     def fields(self) -> ComposeResult:
         raise NotImplementedError
@@ -46,15 +46,16 @@ class Form(LiveScreen):
         """A form shows only what is typed."""
 
     def failed(self, error: SamedealError) -> None:
-        self.query_one("#problem", Static).update(Text(plain(str(error))))
+        self.query_one("#problem", Static).update(Text(refusal_words(error)))
+
+    def repeats(self, press: object) -> bool:
+        return press not in ("escape", "enter")
 
     def action_back(self) -> None:
-        self.samedeal.go_back()
+        self.app.pop_screen()
 
     def on_input_submitted(self) -> None:
-        if not self._sending:
-            self._sending = True
-            self.attempt(self._send)
+        self.start(self.submit)
 
     def on_button_pressed(self, event: Button.Pressed) -> None:
         if event.button.id == "submit":
@@ -62,16 +63,8 @@ class Form(LiveScreen):
         else:
             self.action_back()
 
-    def value(self, field: str) -> str:
-        return self.query_one(f"#{field}", Input).value
-
-    async def _send(self) -> None:
-        try:
-            await self.submit()
-        finally:
-            self._sending = False
-        if not self.client.race:
-            self.samedeal.go_back()
+    def value(self, name: str) -> str:
+        return self.query_one(f"#{name}", Input).value
 
 
 class NameForm(Form):
@@ -79,24 +72,14 @@ class NameForm(Form):
     verb = "Save"
 
     def fields(self) -> ComposeResult:
-        yield _field(
+        yield field(
             "Name", "name", plain(self.client.player.name), f"up to {NAME_LENGTH} characters"
         )
         yield Label("To be this player on another device, run `samedeal token`.", classes="note")
 
     async def submit(self) -> None:
         await self.client.set_name(self.value("name"))
-
-
-class JoinForm(Form):
-    heading = "Join a room"
-    verb = "Join"
-
-    def fields(self) -> ComposeResult:
-        yield _field("Code", "code", "", "the room's code, or its link")
-
-    async def submit(self) -> None:
-        await self.client.join_room(self.value("code"))
+        self.app.pop_screen()
 
 
 class RoomForm(Form):
@@ -104,9 +87,9 @@ class RoomForm(Form):
     verb = "Open the room"
 
     def fields(self) -> ComposeResult:
-        yield _field("Seats", "seats", "2", "2 to 16")
-        yield _field("Minutes", "minutes", str(self.samedeal.game.time_limit_s // 60), "1 to 60")
-        yield _field("Seed", "seed", "", "none: the server picks a winnable deal")
+        yield field("Seats", "seats", "2", "2 to 16")
+        yield field("Minutes", "minutes", str(self.samedeal.game.time_limit_s // 60), "1 to 60")
+        yield field("Seed", "seed", "", "none: the server picks a winnable deal")
         yield Checkbox("Open table: watchers see the boards live", compact=True)
 
     async def submit(self) -> None:
@@ -117,14 +100,16 @@ class RoomForm(Form):
             seed=self.value("seed") or None,
             open_table=self.query_one(Checkbox).value,
         )
+        if not self.client.race:
+            self.samedeal.go_back()
 
-    def _number(self, field: str, least: int, most: int) -> int:
-        typed = self.value(field).strip()
+    def _number(self, name: str, least: int, most: int) -> int:
+        typed = unwrapped(self.value(name))
         if not (typed.isdecimal() and least <= int(typed) <= most):
-            raise BadRequest(f"{field.title()} must be a whole number from {least} to {most}.")
+            raise BadRequest(f"{name.title()} must be a whole number from {least} to {most}.")
         return int(typed)
 
 
-def _field(label: str, name: str, value: str, hint: str) -> Horizontal:
-    typed = Input(value, placeholder=hint, id=name, max_length=200, compact=True)
+def field(label: str, name: str, value: str, hint: str) -> Horizontal:
+    typed = Input(value, placeholder=hint, id=name, max_length=512, compact=True)
     return Horizontal(Label(label), typed, classes="field")

@@ -1,25 +1,23 @@
-"""What the player's keys and clicks mean, and making them in order however fast they come."""
+"""A gesture, and the moves that it makes on a board."""
 
-import asyncio
-from collections import deque
-from collections.abc import Callable
+from collections.abc import Sequence
 from dataclasses import dataclass
 
-from samedeal_protocol.games import STOCK, UNDO, Game, View
+from samedeal_protocol.games import STOCK, UNDO, CardMove, Game, View, card_name
 
-from ..errors import Refused
-from ..race import Race
-from .cards import card_name
+from .cards import rank_name
 
 
 @dataclass(frozen=True, slots=True)
 class Gesture:
-    """A tap on a pile, or with `target` a chosen move."""
+    """A tap on a pile or on one of its cards, or with `target` a chosen move."""
 
     source: str
     target: str | None = None
-    #: A buried card that was pointed at, as its place from the bottom and its name.
+    #: A card that was pointed at, as its place from the bottom and its name.
     down_to: tuple[int, str] | None = None
+    #: A card that was named by its rank: the one nearest the top.
+    rank: str | None = None
 
 
 DRAW = Gesture(STOCK)
@@ -31,76 +29,41 @@ class NoMove(Exception):
 
 
 def moves_for(game: Game, view: View, gesture: Gesture) -> list[str]:
-    if gesture == TAKE_BACK:
-        return [UNDO]
-    if gesture.source == STOCK:
-        if moves := game.obvious(view, STOCK):
-            return moves
-        raise NoMove("The stock is used up.")
-    cards = view.piles[gesture.source]
+    """A chosen move is given even if it is illegal, so that the rules can say why."""
+    source, target = gesture.source, gesture.target
+    if source == STOCK:
+        if not view.stock and "redeal" not in view.legal:
+            raise NoMove("The stock is used up.")
+        return game.obvious(view, STOCK) or ["draw"]
+    cards = view.piles[source]
     if not cards:
         raise NoMove("That pile is empty.")
-    if gesture.target is None and game.kinds[gesture.source] == "chain":
-        if not gesture.down_to:
-            raise NoMove("Point at the card to slide to, or move one card with ← and →.")
-        moves = game.slide_to(view, gesture.source, 0)
-    elif gesture.target is None:
-        moves = game.obvious(view, gesture.source)
-    else:
-        # Sent even if it is illegal, for the server's word on why.
-        moves = [f"{gesture.source}-{gesture.target}"]
-    if not moves:
-        raise NoMove(f"{card_name(cards[-1])} has nowhere useful to go.")
-    if gesture.down_to and moves[0] in game.slide_to(view, gesture.source, 0):
+    index = _index(cards, gesture)
+    chain = game.kinds[source] == "chain"
+    if target:
+        count = 1 if index is None or chain else len(cards) - index
+        if moves := game.carry(view, source, index, target):
+            return moves
+        if count > 1 and not view.hidden:
+            raise NoMove("In this game cards move one at a time.")
+        return [str(CardMove(source, target, count))]
+    moves = game.obvious(view, source) if index is None else game.tap_card(view, source, index)
+    if moves:
+        return moves
+    if chain and all(view.piles[pile] for pile in game.layout[-1]):
+        raise NoMove("A chain slides only while the two top cards are one rank apart.")
+    raise NoMove(f"{card_name(cards[-1 if index is None else index])} has nowhere useful to go.")
+
+
+def _index(cards: Sequence[str], gesture: Gesture) -> int | None:
+    if gesture.rank:
+        places = [place for place, card in enumerate(cards) if card[0] == gesture.rank]
+        if not places:
+            raise NoMove(f"That chain has no {rank_name(gesture.rank)}.")
+        return places[-1]
+    if gesture.down_to:
         place, card = gesture.down_to
         if list(cards[place : place + 1]) != [card]:
             raise NoMove(f"{card_name(card)} has moved already.")
-        return moves[:1] * (len(cards) - place)
-    return moves
-
-
-class GestureQueue:
-    """Each gesture is read on the board that the earlier ones leave, as if typed slowly."""
-
-    def __init__(self, race: Race, game: Game, complain: Callable[[str], None]) -> None:
-        self._race = race
-        self._game = game
-        self._complain = complain
-        self._waiting: deque[Gesture] = deque()
-        self._idle = asyncio.Event()
-        self._idle.set()
-
-    def add(self, gesture: Gesture) -> bool:
-        """Line a gesture up, and say whether `play` must be started for it."""
-        self._waiting.append(gesture)
-        was_idle = self._idle.is_set()
-        self._idle.clear()
-        return was_idle
-
-    async def idle(self) -> None:
-        await self._idle.wait()
-
-    async def play(self) -> None:
-        try:
-            while self._waiting and not self._race.outcome:
-                try:
-                    if not await self._race.move(*self._next_moves()):
-                        # The rest were meant for a board that is gone.
-                        self._waiting.clear()
-                except (NoMove, Refused) as why:
-                    self._complain(str(why))
-        finally:
-            self._waiting.clear()
-            self._idle.set()
-
-    def _next_moves(self) -> list[str]:
-        board = self._race.board
-        moves = moves_for(self._game, board, self._waiting.popleft())
-        # Draws can't fail, so a held key need not wait a round trip for each.
-        while moves[0] == "draw" and len(moves) < board.stock and self._next_is(DRAW):
-            self._waiting.popleft()
-            moves.append("draw")
-        return moves
-
-    def _next_is(self, gesture: Gesture) -> bool:
-        return bool(self._waiting) and self._waiting[0] == gesture
+        return place
+    return None

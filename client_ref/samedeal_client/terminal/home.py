@@ -1,21 +1,26 @@
 """The first screen."""
 
+import asyncio
+import datetime
 from functools import partial
 
 from rich.console import Group, RenderableType
 from rich.text import Text
 from textual import events
 
-from samedeal_protocol.games import GAMES
+from samedeal_protocol.games import GAMES, Game, card_name
 from samedeal_protocol.messages import DailyInfo, Profile
 from samedeal_protocol.printable import plain
 
-from .cards import ACCENT, FACE, card_name, ink
-from .forms import JoinForm, NameForm, RoomForm
+from .cards import ACCENT, FACE, ink
+from .forms import NameForm, RoomForm
 from .leaderboards import LeaderboardPage
+from .links import JoinForm
 from .page import Choice, Page
+from .past_dailies import PastDailiesPage
 from .rules import RulesPage
 from .waiting import HousePage, QueuePage
+from .watch_list import HistoryPage, WatchListPage
 
 _REFRESH_S = 60
 
@@ -26,18 +31,19 @@ class HomePage(Page):
         self._profile: Profile | None = None
         self._dailies: dict[str, DailyInfo] = {}
 
-    def on_mount(self) -> None:
-        self.reload()
-        self.set_interval(_REFRESH_S, self.reload)
+    def repeats(self, press: object) -> bool:
+        return press == "g" or super().repeats(press)
 
     def on_key(self, event: events.Key) -> None:
-        if event.key in ("left", "right", "tab"):
-            self.samedeal.next_game()
+        if event.key in ("left", "right", "tab", "g"):
+            self.samedeal.next_game(-1 if event.key == "left" else 1)
+            self.reload()
             self.redraw()
 
     def on_click(self, click: events.Click) -> None:
         if game := click.style.meta.get("game"):
             self.samedeal.game = GAMES[game]
+            self.reload()
             self.redraw()
 
     def heading(self) -> str:
@@ -45,15 +51,15 @@ class HomePage(Page):
 
     def body(self) -> RenderableType:
         aces = (Text(f" {card_name(ace)} ", ink(ace, FACE)) for ace in ("AS", "AH", "AC", "AD"))
-        games = [Text(f" {game.name} ", "dim") for game in GAMES.values()]
-        for tab, game in zip(games, GAMES.values(), strict=True):
-            if game is self.samedeal.game:
-                tab.style = f"bold #101010 on {ACCENT}"
-            tab.apply_meta({"game": game.id})
+        chosen, games = self.samedeal.game, self.samedeal.games
+        families = {game.family: game for game in reversed(games)}
+        order = dict.fromkeys(game.family for game in games)
+        relatives = [game for game in games if game.family == chosen.family and game.variant]
         return Group(
             Text(" ").join([*aces, Text(" Solitaire as a race, on the same deal.")]),
             Text(),
-            Text("  ").join(games),
+            _tabs([(name, families[name], name == chosen.family) for name in order], "←", "→"),
+            _tabs([(str(game.variant), game, game is chosen) for game in relatives], " ", " "),
         )
 
     def choices(self) -> list[Choice]:
@@ -61,15 +67,32 @@ class HomePage(Page):
         practice = partial(self.start, partial(self.client.practice, game.id))
         return [
             Choice("r", "Race now", lambda: app.go(QueuePage()), self._rating_note()),
-            Choice("f", "Race friends", lambda: app.go(RoomForm()), "open a room, share its code"),
-            Choice("j", "Join a room", lambda: app.go(JoinForm())),
+            Choice(
+                "f",
+                "Race friends",
+                lambda: app.push_screen(RoomForm()),
+                "open a room, share its code",
+            ),
+            Choice(
+                "j",
+                "Join a room",
+                lambda: app.push_screen(JoinForm()),
+                "by its code, or open any link",
+            ),
             Choice("d", "Today's daily", self._daily, self._daily_note()),
+            Choice("e", "Earlier dailies", lambda: app.go(PastDailiesPage()), "unranked"),
             Choice("h", "Race the house", lambda: app.go(HousePage()), "easy, medium or hard"),
             Choice("p", "Practice", practice, "with undo and hints"),
+            Choice("w", "Watch", lambda: app.go(WatchListPage()), "a public race, or a room"),
+            Choice("y", "Your races", lambda: app.go(HistoryPage()), "see them, race their ghosts"),
             Choice("l", "Leaderboards", lambda: app.go(LeaderboardPage())),
-            Choice("g", "Change the game", app.next_game, "or ← →"),
             Choice("question_mark", "How to play", lambda: app.push_screen(RulesPage(game))),
-            Choice("n", "Your name", lambda: app.go(NameForm()), plain(self.client.player.name)),
+            Choice(
+                "n",
+                "Your name",
+                lambda: app.push_screen(NameForm()),
+                plain(self.client.player.name),
+            ),
             Choice("q", "Quit", app.exit),
         ]
 
@@ -78,8 +101,12 @@ class HomePage(Page):
 
     async def _load(self) -> None:
         self._profile = await self.client.profile(limit=1)
-        for game in GAMES:
-            self._dailies[game] = await self.client.daily_info(game)
+        daily = self._dailies[self.samedeal.game.id] = await self.client.daily_info(
+            self.samedeal.game.id
+        )
+        # Load again in a minute, or when the next daily opens if that is sooner.
+        await asyncio.sleep(min(max(daily.closes_at - self.client.now(), 1000) / 1000, _REFRESH_S))
+        self.reload()
 
     def _rating_note(self) -> str:
         for rating in self._profile.ratings if self._profile else ():
@@ -93,12 +120,11 @@ class HomePage(Page):
         daily = self._dailies.get(self.samedeal.game.id)
         if daily is None:
             return ""
-        hours, minutes = divmod(max(daily.closes_at - self.client.now(), 0) // 60_000, 60)
-        left = f"{hours} h {minutes} min" if hours else f"{minutes} min"
+        next_at = datetime.datetime.fromtimestamp(daily.closes_at / 1000)
         streak = f" · streak {daily.streak}" if daily.streak else ""
         if daily.own:
-            return f"rank {daily.own.rank} of {daily.total}{streak} · next in {left}"
-        return f"one attempt{streak} · {left} left"
+            return f"rank {daily.own.rank} of {daily.total}{streak} · next at {next_at:%H:%M}"
+        return f"one attempt{streak} · until {next_at:%H:%M}"
 
     def _daily(self) -> None:
         game = self.samedeal.game.id
@@ -107,3 +133,13 @@ class HomePage(Page):
             self.samedeal.go(LeaderboardPage("daily"))
         else:
             self.start(partial(self.client.daily, game))
+
+
+def _tabs(tabs: list[tuple[str, Game, bool]], before: str, after: str) -> Text:
+    """Each tab is a name, the game that a click on it chooses, and whether it is the chosen one."""
+    line = Text.assemble((before, f"bold {ACCENT}"), " ")
+    for name, game, chosen in tabs:
+        tab = Text(f" {name} ", f"bold #101010 on {ACCENT}" if chosen else "dim")
+        tab.apply_meta({"game": game.id})
+        line.append_text(tab).append(" ")
+    return line.append(after, f"bold {ACCENT}")

@@ -1,6 +1,6 @@
 """What the screens are built from: a page with a menu, and a bar of keys."""
 
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from rich.console import RenderableType
@@ -9,12 +9,11 @@ from textual import events
 from textual.app import ComposeResult
 from textual.containers import Vertical, VerticalScroll
 from textual.widgets import OptionList, Static
-from textual.worker import Worker
 
 from .base import LiveScreen
 from .cards import ACCENT
 
-_KEY_NAMES = {"escape": "esc", "question_mark": "?", "left": "←", "right": "→"}
+_KEY_NAMES = {"escape": "esc", "question_mark": "?", "left": "←", "right": "→", "down": "↓"}
 
 
 class Choice(NamedTuple):
@@ -36,7 +35,7 @@ class KeyBar(Static):
         self._key_ends = []
         for key, label in keys:
             text.append(f" {_KEY_NAMES.get(key, key)}", f"bold {ACCENT}").append(f" {label} ")
-            self._key_ends.append((len(text), key))
+            self._key_ends.append((text.cell_len, key))
         self.update(text, layout=False)
 
     def on_click(self, click: events.Click) -> None:
@@ -56,7 +55,6 @@ class Page(LiveScreen):
         self._panel = Vertical(id="panel")
         self._link = Static(id="link", markup=False)
         self._shown: list[tuple[str, str, str]] = []
-        self._starting: Worker[None] | None = None
 
     def heading(self) -> str:
         raise NotImplementedError
@@ -88,16 +86,11 @@ class Page(LiveScreen):
             self._menu.set_options(_menu_line(*line) for line in shown)
             self._menu.highlighted = keys.index(was_on) if was_on in keys else 0
 
-    def start(self, request: Callable[[], Awaitable[object]]) -> None:
-        """Ask for a race or a room, once however often the key is pressed."""
-        if self._starting is None or self._starting.is_finished:
-            self._starting = self.attempt(request)
-
     def on_key(self, event: events.Key) -> None:
         if event.key in ("pageup", "pagedown"):
             scroll = self.query_one(VerticalScroll)
             (scroll.scroll_page_up if event.key == "pageup" else scroll.scroll_page_down)()
-        elif self._choose(event.key.lower()):
+        elif self._choose(event.key):
             event.stop()
 
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
@@ -115,7 +108,7 @@ class Page(LiveScreen):
 def _menu_line(key: str, label: str, note: str) -> Text:
     return Text.assemble(
         (f"{_KEY_NAMES.get(key, key):>4}  ", f"bold {ACCENT}"),
-        label.ljust(20 if note else 0),
+        f"{label:19} " if note else label,
         (note, "not bold #b9dcc4"),
         no_wrap=True,
         overflow="ellipsis",

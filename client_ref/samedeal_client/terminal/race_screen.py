@@ -5,39 +5,30 @@ import time
 from rich.text import Text
 from textual import events
 from textual.app import ComposeResult
-from textual.strip import Strip
-from textual.widget import Widget
+from textual.geometry import Offset
 from textual.widgets import Static
 
-from samedeal_protocol.games import STOCK, Game
+from samedeal_protocol.games import STOCK, Game, View, card_move, card_name
+from samedeal_protocol.messages import Player
 from samedeal_protocol.modes import Flag, has_flag
-from samedeal_protocol.printable import plain
 
-from ..display import outcome_name
 from ..errors import NotFound
 from ..race import Race
+from ..wording import ending_words, table_words
 from . import banner
 from .base import LiveScreen
-from .cards import CHOSEN, TARGET, Canvas, Size, Spot, card_name, with_suits
-from .gestures import DRAW, TAKE_BACK, Gesture, GestureQueue
+from .cards import ACCENT, CHOSEN, TARGET, CanvasWidget, Size, Spot
+from .controls import Controls
+from .deadlines import Deadline, LineCheck, nearest_deadline
+from .gesture_queue import GestureQueue
+from .gestures import TAKE_BACK, Gesture
 from .page import KeyBar
-from .results import ResultPage
-from .rules import RulesPage
-from .table import WASTE, Table, chains, pile_keys
+from .results import ResultPage, dealt
+from .rules import RulesPage, reminder
+from .table import WASTE, Table
 
-# Moves are ignored once the connection has been down for this long: the player can't see them.
-_TYPE_AHEAD_S = 2.0
-_NOTICE_S = 5.0
-
-
-class CanvasWidget(Widget):
-    """Shows a canvas."""
-
-    ALLOW_SELECT = False
-    canvas = Canvas(0, 0)
-
-    def render_line(self, y: int) -> Strip:
-        return Strip(self.canvas.line(y) if y < self.canvas.height else [])
+_NOTICE_S = 8.0
+_BELL_FROM_S = 5
 
 
 class RaceScreen(LiveScreen):
@@ -47,8 +38,9 @@ class RaceScreen(LiveScreen):
         super().__init__()
         self.race = race
         self._game = game
-        self._gestures = GestureQueue(race, game, self.say)
-        self._piles = {key: pile for pile, key in pile_keys(game).items()}
+        self._gestures = GestureQueue(race, game, self.say, self.redraw)
+        self._controls = Controls(game, lambda: self._gestures.board, self._make)
+        self._line = LineCheck(self.samedeal)
         self._head = Static(id="head", markup=False)
         self._table = CanvasWidget()
         self._status = Static(id="status", markup=False)
@@ -56,93 +48,103 @@ class RaceScreen(LiveScreen):
         self._drawn: object = None
         self._notice = ("", 0.0)
         self._spent = (-1, False)
-        self._hint: tuple[int, str] | None = None
+        self._hint: tuple[View, dict[Spot, str]] | None = None
         self._spread = False
         self._stopping = False
-        #: The first half of a pile's name, as in f3.
-        self._typed = ""
-        self._choosing = False
-        self._selected: Gesture | None = None
-        self._pressed: Gesture | None = None
+        #: The seconds that were left of a deadline when the bell last rang.
+        self._rang_at = 0
 
     def compose(self) -> ComposeResult:
         yield from (self._head, self._table, self._status, self._bar)
 
     def on_mount(self) -> None:
         self.attempt(self._await_result)
+        self.attempt(self._line.run, "line")
+        if dealt(self.race):
+            self._gestures.advance()
 
     def on_resize(self) -> None:
         self.call_after_refresh(self.redraw)
 
+    def shows(self, race: str) -> bool:
+        return race == self.race.id
+
     def say(self, notice: str) -> None:
-        self._notice = (with_suits(plain(notice)), time.monotonic() + _NOTICE_S)
+        self._notice = (table_words(notice, self._game), time.monotonic() + _NOTICE_S)
         self.redraw()
 
+    def reload(self) -> None:
+        if self._drawn and not self.race.outcome:
+            self.say("Connected again: your run has resumed.")
+
+    def repeats(self, press: object) -> bool:
+        if isinstance(press, Offset):
+            return self._table.region.contains_point(press)
+        return press not in ("escape", "s")
+
     def redraw(self) -> None:
-        me, now, width = self.client.player.id, self.client.now(), self.size.width
-        self._head.update(banner.head(self.race, self._game, me, now, width), layout=False)
-        self._status.update(self._status_line(), layout=False)
+        if not self.is_attached:
+            return
+        race, now, width = self.race, self.client.now(), self.size.width
+        board = dealt(race) and self._gestures.board
+        head = [
+            banner.title(race, board, race.ends_at - max(now, race.starts_at), width),
+            *banner.leaders(race, self._game.cards, self._own(), Text("You", "bold"), width),
+        ]
+        self._head.update(Text("\n", no_wrap=True).join(head), layout=False)
+        deadline = self._deadline(now) if board else None
+        self._ring(deadline)
+        status = self._status_line(deadline)
+        self._status.update(status, layout=False)
+        # A sentence that needs two lines takes that of the keys, so that no card moves.
+        self._bar.display = status.cell_len <= width
+        self._status.set_class(status.cell_len > width, "long")
         self._bar.offer(self._keys())
-        size, board, marks = Size(*self._table.size), banner.dealt(self.race), self._marks()
-        seconds = 0 if board else max(-((now - self.race.starts_at) // 1000), 1)
+        size, marks = Size(*self._table.size), self._marks(board) if board else {}
+        seconds = 0 if board else max(-((now - race.starts_at) // 1000), 1)
         if self._drawn != (drawn := (board, size, marks, self._spread, seconds)):
             self._drawn = drawn
-            self._table.canvas = (
+            self._table.show(
                 Table(self._game, board, size, marks, spread=self._spread).canvas
                 if board
-                else banner.countdown(seconds, size)
+                else banner.countdown(seconds, self._game, size)
             )
-            self._table.refresh()
 
     def on_key(self, event: events.Key) -> None:
         """Every key comes through here: a binding would reach the game later, out of order."""
-        key = event.key.lower()
+        key = event.key
         stopping, self._stopping = self._stopping, False
         if key == "question_mark":
             self.app.push_screen(RulesPage(self._game))
         elif key == "s":
             self._spread = not self._spread
         elif self.race.outcome:
-            if key in ("escape", "q"):
+            if key == "escape":
                 self.samedeal.go_back()
-        elif not banner.dealt(self.race):
+        elif not dealt(self.race):
             pass
-        elif stopping and key in ("y", "q", "enter"):
-            self.attempt(self._stop)
-        elif key == "escape" and (stopping or self._choosing or self._selected or self._typed):
-            self._deselect()
-        elif key in ("escape", "q"):
-            self._deselect()
-            self._stopping = True
-        else:
-            self._play_key(key)
+        elif stopping and key in ("y", "enter"):
+            if not self._line.down:
+                self.attempt(self._stop)
+        elif key == "escape" and (stopping or self._controls.half_made):
+            self._controls.cancel()
+        elif not self._controls.key(key):
+            self._other_key(key)
         self.redraw()
 
     def on_mouse_down(self, event: events.MouseDown) -> None:
-        self._pressed = self._gesture_at(event)
+        self._controls.press(self._spot_at(event))
 
     def on_mouse_move(self, event: events.MouseMove) -> None:
-        pressed, spot = self._pressed, self._spot_at(event)
-        dragged = pressed and event.button and (not spot or spot.pile != pressed.source)
-        if dragged and pressed != DRAW and not self._selected:
-            self._selected = pressed
+        if event.button:
+            self._controls.drag(self._spot_at(event))
             self.redraw()
 
     def on_mouse_up(self, event: events.MouseUp) -> None:
-        pressed, self._pressed = self._pressed, None
-        spot = self._spot_at(event)
-        if pressed is None and self._bar.region.contains(event.screen_x, event.screen_y):
-            return
-        if pressed is None or spot is None:
-            self._deselect()
-        elif spot.pile != pressed.source:
-            self._selected = None if pressed == DRAW else pressed
-            self._touch(Gesture(spot.pile) if self._selected else DRAW)
-        else:
-            self._choosing = self._choosing or event.button == 3
-            self._touch(pressed)
-        self._stopping = False
-        self.redraw()
+        if not self._bar.region.contains_point(event.screen_offset):
+            self._controls.release(self._spot_at(event), choose=event.button == 3)
+            self._stopping = False
+            self.redraw()
 
     async def _await_result(self) -> None:
         try:
@@ -151,129 +153,95 @@ class RaceScreen(LiveScreen):
             self.app.notify("The server has lost this race. It counts for nothing.")
             self.samedeal.go_back()
         else:
-            self.samedeal.cover(self, ResultPage(self.race, result))
+            await self._gestures.idle()
+            self.workers.cancel_group(self, "line")
+            self.samedeal.cover(self, ResultPage(self.race, result, self._gestures.too_late))
 
     async def _stop(self) -> None:
         await self._gestures.idle()
         await self.race.stop()
 
-    def _play_key(self, key: str) -> None:
-        typed = self._typed + key if key.isdigit() else "space" if key == "d" else key
-        self._typed = ""
-        practice = has_flag(self.race.mode, Flag.UNDO)
-        if pile := self._piles.get(typed):
-            self._touch(Gesture(pile))
-        elif key == "f" and "f1" in self._piles:
-            self._typed = key
-        elif key == "m":
-            self._choosing, self._selected = not (self._choosing or self._selected), None
-        elif key in ("u", "h") and not practice:
+    def _own(self) -> Player:
+        return next(each for each in self.race.players if each.id == self.client.player.id)
+
+    def _other_key(self, key: str) -> None:
+        if key in ("escape", "q"):
+            self._controls.cancel()
+            self._stopping = True
+        elif key in ("u", "h") and not has_flag(self.race.mode, Flag.UNDO):
             self.say("Undo and hints are for practice.")
         elif key == "u":
+            self._controls.cancel()
             self._make(TAKE_BACK)
         elif key == "h":
-            self.attempt(self._ask_hint, "hint")
-        elif arrow := self._arrows().get(key):
-            self._make(arrow)
-
-    def _arrows(self) -> dict[str, Gesture]:
-        if not chains(self._game):
-            return {}
-        upper, lower = chains(self._game)
-        return {
-            "up": Gesture(WASTE, upper),
-            "down": Gesture(WASTE, lower),
-            "right": Gesture(upper, lower),
-            "left": Gesture(lower, upper),
-        }
-
-    def _touch(self, tap: Gesture) -> None:
-        held = self._selected
-        if held and tap.source in (held.source, STOCK):
-            self._deselect()
-        elif held:
-            self._make(Gesture(held.source, tap.source, held.down_to))
-        elif self._choosing and tap != DRAW:
-            self._choosing, self._selected = False, tap
-        else:
-            self._make(tap)
+            self.attempt(self._give_hint, "hint")
 
     def _make(self, gesture: Gesture) -> None:
-        self._deselect()
         self._notice = ("", 0.0)
-        if self.samedeal.seconds_away() < _TYPE_AHEAD_S and self._gestures.add(gesture):
-            self.attempt(self._gestures.play)
+        if not self._line.down:
+            self._gestures.add(gesture)
 
-    def _deselect(self) -> None:
-        self._choosing, self._selected, self._typed = False, None, ""
-
-    async def _ask_hint(self) -> None:
+    async def _give_hint(self) -> None:
         await self._gestures.idle()
-        seq = self.race.seq
-        move = await self.race.hint()
-        if self.race.seq != seq:
-            return
-        if move is None:
+        board = self.race.board
+        advice = self._game.advise(board)
+        if advice is None:
             self.say("Nothing in sight helps. Undo with u, or stop with q.")
-            return
-        self._hint = (seq, move)
-        source, _, target = move.partition("-")
-        if card := target and self.race.board.top(source):
-            keys = pile_keys(self._game)
-            self.say(f"Hint: {card_name(card)} from {keys[source]} to {keys[target]}.")
+        elif move := card_move(advice.moves[0]):
+            cards = board.piles[move.source]
+            index = len(cards) - move.count * advice.moves.count(advice.moves[0])
+            self._hint = (board, {Spot(move.source, index): CHOSEN, Spot(move.target): TARGET})
+            way = f"{card_name(cards[index])} from {move.source} to {move.target}"
+            self.say(f"Hint: {way}. {advice.why}")
         else:
-            self.say(f"Hint: {move}.")
+            self._hint = (board, {Spot(STOCK): CHOSEN})
+            self.say(f"Hint: {advice.why}")
 
     def _spot_at(self, event: events.MouseEvent) -> Spot | None:
-        x, y = self._table.region.offset
-        return self._table.canvas.spots.get((event.screen_x - x, event.screen_y - y))
+        return None if self.race.outcome else self._table.spot_at(event.screen_offset)
 
-    def _gesture_at(self, event: events.MouseEvent) -> Gesture | None:
-        spot = self._spot_at(event)
-        if spot is None or self.race.outcome:
-            return None
-        cards = self.race.board.piles.get(spot.pile, ())
-        if spot.buried is None or spot.buried >= len(cards):
-            return Gesture(spot.pile)
-        return Gesture(spot.pile, down_to=(spot.buried, cards[spot.buried]))
+    def _marks(self, board: View) -> dict[Spot, str]:
+        hinted = self._hint[1] if self._hint and self._hint[0] is board else {}
+        return self._controls.marks() or hinted
 
-    def _marks(self) -> dict[str, str]:
-        if self._selected:
-            ends = (move.partition("-") for move in self.race.board.legal)
-            lit = {target: TARGET for source, _, target in ends if source == self._selected.source}
-            return lit | {self._selected.source: CHOSEN}
-        if self._hint and self._hint[0] == self.race.seq:
-            source, _, target = self._hint[1].partition("-")
-            return {source: CHOSEN, target: TARGET} if target else {STOCK: CHOSEN}
-        return {}
-
-    def _status_line(self) -> Text:
-        notice, until = self._notice
-        if not self.client.connected:
-            return _urgent("The connection is lost. Reconnecting… Your moves so far are safe.")
+    def _deadline(self, now: int) -> Deadline | None:
         if self.race.outcome:
-            waiting = "" if self.race.end else " Waiting for the others…"
-            return Text(f"Your run is over: {outcome_name(self.race.outcome)}.{waiting}")
+            return None
+        cut_off = self._line.down or not self.client.connected
+        silent_ms = round((time.monotonic() - self.samedeal.heard_at) * 1000)
+        return nearest_deadline(self.race, now, silent_ms if cut_off else None)
+
+    def _ring(self, deadline: Deadline | None) -> None:
+        seconds = -(-deadline.left_ms // 1000) if deadline else 0
+        if seconds != self._rang_at and 0 < seconds <= _BELL_FROM_S:
+            self.app.bell()
+        self._rang_at = seconds
+
+    def _status_line(self, deadline: Deadline | None) -> Text:
+        race, (notice, until) = self.race, self._notice
+        if not race.end and (self._line.down or not self.client.connected):
+            return _urgent(
+                f"No connection, so play is paused. Reconnecting… {deadline.warning if deadline else ''}"
+            )
+        if race.outcome:
+            waiting = "" if race.end else " Waiting for the others…"
+            return Text(f"{ending_words(race.outcome) or 'Your run is over.'}{waiting}")
         if self._stopping:
-            return _urgent(f"Stop here and keep your score of {self.race.board.score}? y or n")
-        if self._typed:
-            return Text("Which foundation? Press its number.")
-        if self._choosing or self._selected:
-            return Text("To which pile?" if self._selected else "Move the card of which pile?")
-        if time.monotonic() < until:
-            return Text(notice, "bold")
-        if not banner.dealt(self.race) or self.race.seq == 0:
-            if caution := banner.caution(self.race):
-                return _urgent(caution)
-        elif self._is_spent():
+            return _urgent(f"Stop here and keep your score of {self._gestures.board.score}? y or n")
+        if self._gestures.finishing:
+            return Text("The win is certain, so the cards go home by themselves.", "bold")
+        if self._controls.half_made:
+            return Text(self._controls.prompt())
+        said = notice if time.monotonic() < until else "" if race.seq else _caution(race)
+        if deadline:
+            return _urgent(f"{deadline.warning} {said}")
+        if said:
+            return Text(said, "bold") if said == notice else _urgent(said)
+        if race.seq and self._is_spent():
             return _urgent(
                 "The stock is spent and nothing helps. Press q to stop, keeping your score."
             )
-        if chains(self._game):
-            return Text(
-                "w plays the waste, ↑ ↓ choose where · 1 2 slide a chain, ← → one card", "dim"
-            )
-        return Text("Press a pile's key or click it to play its card · drag to choose where", "dim")
+        return Text(reminder(self._game), "dim")
 
     def _is_spent(self) -> bool:
         if self._spent[0] != self.race.seq:
@@ -281,14 +249,25 @@ class RaceScreen(LiveScreen):
         return self._spent[1]
 
     def _keys(self) -> list[tuple[str, str]]:
+        spread = [("s", "spread")] if WASTE in self._game.kinds else []
         if self.race.outcome:
-            return [("s", "spread the waste"), ("escape", "leave")]
+            return [*spread, ("escape", "leave")]
         if self._stopping:
             return [("y", "stop"), ("n", "play on")]
         aids = [("u", "undo"), ("h", "hint")] if has_flag(self.race.mode, Flag.UNDO) else []
-        moves = [("space", "draw"), ("m", "choose a move"), ("s", "spread")]
+        moves = [("space", "draw"), ("m", "choose a move"), *spread]
         return [*moves, *aids, ("q", "stop"), ("question_mark", "help")]
 
 
+def _caution(race: Race) -> str:
+    """What a player should know before the first move."""
+    notes = []
+    if race.header.chosen_seed and len(race.players) > 1:
+        notes.append("A player chose this deal, and may know it.")
+    if race.header.open_table:
+        notes.append("Open table: watchers see you play.")
+    return " ".join(notes)
+
+
 def _urgent(text: str) -> Text:
-    return Text(f" {text} ", "bold #101010 on #fde047")
+    return Text(f" {text.strip()} ", f"bold #101010 on {ACCENT}")

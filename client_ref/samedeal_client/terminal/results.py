@@ -6,31 +6,27 @@ from rich.console import Group, RenderableType
 from rich.text import Text
 from textual.worker import Worker
 
-from samedeal_protocol.games import Run, get_game
+from samedeal_protocol.games import Run, View, get_game
 from samedeal_protocol.messages import RaceEnd, Record
 from samedeal_protocol.modes import Flag, has_flag
 from samedeal_protocol.printable import plain
 from samedeal_protocol.verify import VerifyError, verify
 
 from ..display import game_name, standings_table
+from ..errors import NotStarted
 from ..race import Race
-from .banner import dealt
+from ..wording import counted, ending_words, verdict
 from .cards import ACCENT
 from .leaderboards import LeaderboardPage
 from .page import Choice, Page
 from .waiting import QueuePage
 
 
-def verdict(result: RaceEnd, own_id: str) -> str:
-    own = next(standing for standing in result.standings if standing.player.id == own_id)
-    if len(result.standings) == 1:
-        cards = "1 card" if own.score == 1 else f"{own.score} cards"
-        return "You cleared the board!" if own.outcome == "cleared" else f"You got {cards} home."
-    winners = [standing.player for standing in result.standings if standing.place == 1]
-    if own.place == 1:
-        return "You win!" if len(winners) == 1 else "A dead heat."
-    place = f" You are {own.place} of {len(result.standings)}." if len(result.standings) > 2 else ""
-    return f"{plain(winners[0].name)} wins.{place}"
+def dealt(race: Race) -> View | None:
+    try:
+        return race.board
+    except NotStarted:
+        return None
 
 
 def _check_against(race: Race, record: Record, own_id: str) -> None:
@@ -47,10 +43,12 @@ def _check_against(race: Race, record: Record, own_id: str) -> None:
 
 
 class ResultPage(Page):
-    """Its keys differ from the table's, since a player may still be typing moves when it opens."""
+    OPENS_UNASKED = True
 
-    def __init__(self, race: Race, result: RaceEnd) -> None:
+    def __init__(self, race: Race, result: RaceEnd, too_late: int) -> None:
+        """`too_late` is how many moves the player made that were not stored."""
         super().__init__()
+        self._too_late = too_late
         self._race = race
         self._result = result
         self._offer: Worker[None] | None = None
@@ -66,10 +64,14 @@ class ResultPage(Page):
         result, own_id = self._result, self.client.player.id
         # The table comes last, since a full room's runs off the page.
         notes = [Text(verdict(result, own_id), f"bold {ACCENT}")]
+        if why := ending_words(self._race.outcome or ""):
+            notes.append(Text(why))
+        if self._too_late:
+            late = counted(self._too_late, "move")
+            notes.append(Text(f"Not counted: {late} that reached the server after the end."))
         if daily := result.daily:
             rank = f"Rank {daily.rank} of {daily.total} so far. " if daily.rank else ""
-            days = "1 day" if daily.streak == 1 else f"{daily.streak} days"
-            notes.append(Text(f"{rank}Streak: {days}.", "bold"))
+            notes.append(Text(f"{rank}Streak: {counted(daily.streak, 'day')}.", "bold"))
         return Group(*notes, self._proof, Text(), standings_table(result.standings, own_id))
 
     def choices(self) -> list[Choice]:
@@ -88,6 +90,7 @@ class ResultPage(Page):
         if seed and not self.client.room:
             same = partial(self.client.practice, race.game, seed=seed)
             choices.append(Choice("p", "Practise this deal", partial(self.start, same)))
+            choices.append(self._ghost_choice())
         if daily := self._result.daily:
             board = partial(LeaderboardPage, "daily", daily.date)
             choices.append(Choice("l", "See the board", lambda: app.go(board())))
@@ -108,9 +111,15 @@ class ResultPage(Page):
         else:
             self._proof = Text(f"✓ Deal verified. Save it: samedeal replay {plain(race.id)}", "dim")
 
+    def _ghost_choice(self) -> Choice:
+        best = self._result.standings[0].player
+        whose = "your own run" if best.id == self.client.player.id else plain(best.name)
+        again = partial(self.client.race_ghost, self._race, wait=False)
+        return Choice("g", "Race the ghost", partial(self.start, again), f"{whose}, on this deal")
+
     def _rematch_choice(self) -> Choice:
         if self._offer and not self._offer.is_finished:
-            return Choice("a", "Cancel the rematch", self._offer.cancel, "waiting for an answer…")
+            return Choice("c", "Cancel the rematch", self._offer.cancel, "waiting for an answer…")
         wanting = self.samedeal.wanting_rematch(self._race.id)
         names = [plain(player.name) for player in self._race.players if player.id in wanting]
         if names:

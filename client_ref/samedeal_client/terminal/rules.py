@@ -8,23 +8,22 @@ from samedeal_protocol.games import Game
 
 from .cards import ACCENT
 from .page import Choice, Page
-from .table import chains
+from .table import WASTE, chains, pile_keys
 
-_RACE = (
-    "Most cards home wins, and then whoever got there first. The server's deals are winnable "
-    "with the whole deck known."
-)
+_RACE = "The highest score wins, and then whoever reached it first."
 _CHAIN_KEYS = (
     ("w, or ↑ ↓", "play the waste, or play it to foundation 1 or 2"),
-    ("1 2", "slide a chain across, until the waste can play"),
+    ("1 2, a rank", "slide that chain across, up to that card: 1 7, 2 q, 1 t"),
     ("→ ←", "move one card from 1 to 2, or back"),
-    ("click", "play a pile; a buried card slides the chain up to it"),
+    ("click", "play the waste, or slide a chain up to the card clicked"),
 )
-_PILE_KEYS = (
-    ("w r 1-9", "play the waste, the reserve or a tableau pile"),
-    ("f, 1-8", "bring a foundation's card back down"),
-    ("click", "play a pile's card to the obvious place"),
-)
+
+
+def reminder(game: Game) -> str:
+    """The keys in one line."""
+    if chains(game):
+        return "w plays the waste, ↑ ↓ choose where · 1 or 2 and a rank slides a chain"
+    return "A pile's key or a click plays it · m and two piles, or a drag, chooses where"
 
 
 class RulesPage(Page):
@@ -36,15 +35,30 @@ class RulesPage(Page):
         return f"How to play {self._game.name}"
 
     def body(self) -> RenderableType:
-        keys = Table.grid(padding=(0, 2))
+        game, keys = self._game, Table.grid(padding=(0, 2))
         keys.add_column(style=f"bold {ACCENT}", no_wrap=True)
         for row in (
             ("space", "draw from the stock"),
-            *(_CHAIN_KEYS if chains(self._game) else _PILE_KEYS),
+            *(_CHAIN_KEYS if chains(game) else _pile_keys(game)),
             ("m, or drag", "choose a move: its source, then its target"),
         ):
             keys.add_row(*row)
-        return Group(Text(self._game.summary), Text(), Text(_RACE), Text(), keys)
+        return Group(Text(game.summary), Text(_RACE), Text(game.lesson, "bold"), Text(), keys)
 
     def choices(self) -> list[Choice]:
         return [Choice("escape", "Back", self.app.pop_screen)]
+
+
+def _pile_keys(game: Game) -> list[tuple[str, str]]:
+    keys = pile_keys(game)
+    named = [pile for pile, kind in game.kinds.items() if kind in ("waste", "reserve")]
+    rows = [
+        (
+            " ".join([*named, f"1…{keys[game.layout[-1][-1]]}"]),
+            "play that pile to the obvious place",
+        ),
+        ("click", "play a card, with any that lie on it"),
+    ]
+    if WASTE in keys:
+        rows.append(("f, a number", "bring a foundation's card back down"))
+    return rows

@@ -4,97 +4,146 @@ from collections.abc import Mapping, Sequence
 
 from rich.style import Style
 
-from samedeal_protocol.games import STOCK, Game, View
+from samedeal_protocol.games import STOCK, Game, View, card_name
 
-from .cards import BURIED, FACE, KEY, LABEL, Canvas, Size, Spot, card_name, ink, rank_name
+from .cards import BURIED, FACE, KEY, LABEL, Canvas, Size, Spot, ink, rank_name
+from .cascade import Line, fitted, follows, run_start
+from .forecast import UNKNOWN
 
 WASTE = "w"
 
-_PITCH = 8
 _EDGE = 3
 _WIDEST = 110
-_NAMES = {STOCK: "", WASTE: "· waste", "r": "· reserve"}
+_NAMES = {"waste": "· waste", "reserve": "· reserve", "chain": "· foundation"}
 _RESERVE_WIDTH = 34
+#: Below this height, a game whose foundations aren't played to gives their row to the tableau.
+_TALL = 30
 
 
 def pile_keys(game: Game) -> dict[str, str]:
-    """What is typed for each pile. The last row has the bare digits."""
+    """What is typed for each pile. The last row has the bare digits, with 0 for the tenth."""
     keys = {pile: pile for row in game.layout for pile in row}
-    return keys | {pile: pile[1:] for pile in game.layout[-1]} | {STOCK: "space"}
+    return keys | {pile: pile[-1] for pile in game.layout[-1]} | {STOCK: "space"}
 
 
 def chains(game: Game) -> tuple[str, ...]:
-    """The piles that are long enough, and few enough, to be fanned out on a line each."""
-    return game.layout[-1] if len(game.layout[-1]) == 2 else ()
+    """The piles that slide, which are fanned out on a line each."""
+    return tuple(pile for pile, kind in game.kinds.items() if kind == "chain")
 
 
 class Table:
-    """One drawing of a board. A pile's top card keeps its place, with the rest behind it."""
+    """One drawing of a board. A mark colours a card and those on top of it."""
 
     def __init__(
-        self, game: Game, view: View, size: Size, marks: Mapping[str, str], *, spread: bool
+        self, game: Game, view: View, size: Size, marks: Mapping[Spot, str], *, spread: bool
     ) -> None:
         self.canvas = Canvas(*size)
         self._view = view
         self._marks = marks
         self._keys = pile_keys(game)
-        self._chains = chains(game)
-        self._card = Size(7, 4) if self._chains else Size(6, 3)
-        width = min(size.width, _WIDEST) if self._chains else min(size.width, 80)
-        self._left = (size.width - width) // 2 + 4
-        self._right = self._left + width - 6
+        self._kinds = game.kinds
         self._bottom = size.height
-        if spread:
+        sliding, columns = chains(game), len(game.layout[-1])
+        if sliding:
+            self._card, self._pitch = Size(7, 4), 9
+            width = min(size.width, _WIDEST) - 6
+        else:
+            self._pitch = 10 if columns <= 7 else 8
+            self._card = Size(6 if "r" in view.piles else 7, 3)
+            width = min(size.width, self._pitch * columns + (2 if "r" in view.piles else 0))
+        self._left = (size.width - width) // 2 + (width < size.width)
+        self._right = self._left + width
+        if spread and WASTE in view.piles:
             self._spread(view.piles[WASTE])
-        rows = [*game.layout[:-1], *([[pile] for pile in self._chains] or game.layout[-1:])]
-        gap = int(size.height >= 24)
-        for number, row in enumerate(rows):
-            self._row(row, gap + number * (self._card.height + 1 + gap))
+        rows = [*game.layout[:-1], *([[pile] for pile in sliding] or game.layout[-1:])]
+        y = gap = int(size.height >= 24)
+        if WASTE not in view.piles and size.height < _TALL:
+            self._summary(rows.pop(0), y, columns)
+            y += 1 + gap
+        for row in rows:
+            self._row(row, y)
+            y += self._card.height + 1 + gap
 
     def _row(self, piles: Sequence[str], y: int) -> None:
         x = self._left
-        for pile in piles:
-            room = self._card.width
-            if pile == WASTE or pile in self._chains:
-                room = self._right - x - (_RESERVE_WIDTH + 1 if "r" in piles else 0)
-            elif pile == "r":
+        for place, pile in enumerate(piles):
+            kind, after = self._kinds.get(pile), piles[place + 1 :]
+            room = self._pitch
+            if kind == "reserve":
                 room = _RESERVE_WIDTH
+            elif kind in ("waste", "chain"):
+                taken = _RESERVE_WIDTH if "r" in after else self._pitch * len(after)
+                room = self._right - x - taken
             self._label(pile, x, y)
             if pile == STOCK:
                 self._stock(x, y + 1)
             elif not self._view.piles[pile]:
-                sign = rank_name(self._view.base) if self._view.base and pile[0] == "f" else ""
-                self.canvas.space(x, y + 1, self._card, sign, self._marks.get(pile), Spot(pile))
-            elif pile[0] == "t":
+                base = self._view.base if kind == "foundation" else None
+                mark = self._marks.get(Spot(pile))
+                self.canvas.space(x, y + 1, self._card, rank_name(base or " "), mark, Spot(pile))
+            elif kind == "tableau":
                 self._cascade(pile, x, y + 1)
             else:
-                self._fan(pile, x, y + 1, room)
-            x += max(room + 1, _PITCH + self._card.width - 6)
+                self._fan(pile, x, y + 1, 0 if kind == "foundation" else room - bool(after))
+            x += room
+
+    def _summary(self, piles: Sequence[str], y: int, columns: int) -> None:
+        """The stock and the foundations on one line."""
+        view, homes = self._view, [pile for pile in piles if pile != STOCK]
+        x = self.canvas.write(self._left, y, self._keys[STOCK], KEY, Spot(STOCK)) + 3
+        if view.stock:
+            mark = self._marks.get(Spot(STOCK))
+            self.canvas.back(x, y, Size(self._card.width, 1), view.stock, mark, Spot(STOCK))
+        draws = view.stock // columns
+        left = {0: "No draws left", 1: "1 draw left"}.get(draws, f"{draws} draws left")
+        self.canvas.write(x + (self._pitch if view.stock else 0), y, left, LABEL, Spot(STOCK))
+        x = self._right - 4 * len(homes)
+        self.canvas.write(x - 10, y, "Runs home", LABEL)
+        for pile in homes:
+            top = view.top(pile)
+            self.canvas.write(
+                x, y, f" {card_name(top)[-1] if top else '·'} ", ink(top, FACE) if top else LABEL
+            )
+            x += 4
 
     def _label(self, pile: str, x: int, y: int) -> None:
-        x = self.canvas.write(x, y, self._keys[pile], KEY, Spot(pile))
-        name = "· foundation" if pile in self._chains else _NAMES.get(pile, "")
+        kind = self._kinds.get(pile, "")
+        if kind == "foundation" and WASTE not in self._view.piles:
+            return
+        indent = 3 if kind == "tableau" and self._view.hidden else 0
+        x = self.canvas.write(x + indent, y, self._keys[pile], KEY, Spot(pile))
         count = len(self._view.piles.get(pile, ()))
-        if name:
+        if name := _NAMES.get(kind):
             self.canvas.write(x + 1, y, f"{name} ({count})", LABEL, Spot(pile))
-        elif count and pile[0] == "f":
+        elif count and kind == "foundation":
             self.canvas.write(x + 1, y, f"({count})", LABEL, Spot(pile))
 
     def _stock(self, x: int, y: int) -> None:
-        view, mark = self._view, self._marks.get(STOCK)
+        view, mark = self._view, self._marks.get(Spot(STOCK))
         if view.stock:
             self.canvas.back(x, y, self._card, view.stock, mark, Spot(STOCK))
         else:
             sign = "↻" if "redeal" in view.legal else "0"
             self.canvas.space(x, y, self._card, sign, mark, Spot(STOCK))
 
-    def _top(self, pile: str, x: int, y: int) -> None:
-        paper = self._marks.get(pile, FACE)
-        self.canvas.card(x, y, self._card, self._view.piles[pile][-1], paper, Spot(pile))
+    def _paper(self, pile: str, index: int, unmarked: str) -> str:
+        top = len(self._view.piles[pile]) - 1
+        for spot, colour in self._marks.items():
+            if spot.pile == pile and index >= (top if spot.buried is None else spot.buried):
+                return colour
+        return unmarked
+
+    def _top(self, pile: str, x: int, y: int, height: int) -> None:
+        cards, size = self._view.piles[pile], Size(self._card.width, height)
+        if cards[-1] == UNKNOWN:
+            self.canvas.back(x, y, size, None, None, Spot(pile))
+        else:
+            paper = self._paper(pile, len(cards) - 1, FACE)
+            self.canvas.card(x, y, size, cards[-1], paper, Spot(pile))
 
     def _fan(self, pile: str, x: int, y: int, room: int) -> None:
         """Buried cards trail to the right, and wrap to a second tier if the card is tall enough."""
-        self._top(pile, x, y)
+        self._top(pile, x, y, self._card.height)
         buried = list(enumerate(self._view.piles[pile][:-1]))[::-1]
         fitting = (room - self._card.width) // _EDGE
         if fitting < 1:
@@ -110,31 +159,60 @@ class Table:
             left, top = corners.pop()
             self.canvas.write(left, top + 1, f"+{len(buried) - len(corners)}", LABEL)
         for (left, top), (place, card) in zip(corners, buried, strict=False):
-            self.canvas.edge(left, top, height, card, Spot(pile, place))
+            if card == UNKNOWN:
+                self.canvas.back(left, top, Size(_EDGE, height), None, None, Spot(pile))
+            else:
+                paper = self._paper(pile, place, BURIED)
+                self.canvas.edge(left, top, height, card, paper, Spot(pile, place))
 
     def _cascade(self, pile: str, x: int, y: int) -> None:
-        """Buried cards take a line each; the deepest go two to a line when the pile is long."""
-        buried = list(self._view.piles[pile][:-1])
-        lines = max(self._bottom - y - self._card.height, 1)
-        if len(buried) > 2 * lines:
-            hidden = len(buried) - 2 * (lines - 1)
-            self.canvas.write(x, y, f"+{hidden}", LABEL, Spot(pile))
-            buried, lines, y = buried[hidden:], lines - 1, y + 1
-        while buried:
-            count = 2 if len(buried) > lines else 1
-            for offset, card in enumerate(buried[:count]):
-                text = f" {card_name(card)}".ljust(6) if count == 1 else card_name(card).rjust(3)
-                style = ink(card, BURIED) + Style(underline=True)
-                self.canvas.write(x + 3 * offset, y, text, style, Spot(pile))
-            buried, lines, y = buried[count:], lines - 1, y + 1
-        self._top(pile, x, y)
+        """Each card takes a line. A long pile counts its face-down cards, and then is squeezed."""
+        cards, hidden = self._view.piles[pile], self._view.hidden.get(pile, 0)
+        width, room = self._card.width, self._bottom - y
+        if hidden + len(cards) - 1 + self._card.height <= room:
+            backs: list[int | None] = [None] * hidden
+        else:
+            backs = [hidden] if hidden else []
+        for count in backs:
+            self.canvas.back(x, y, Size(width, 1), count, None, Spot(pile, 0), underline=True)
+            y += 1
+        for line in fitted(cards[:-1], max(self._bottom - y - 1, 1)):
+            self._line(pile, line, x, y)
+            y += 1
+        self._top(pile, x, y, max(min(self._bottom - y, self._card.height), 1))
+
+    def _line(self, pile: str, line: Line, x: int, y: int) -> None:
+        """The run on top is white. A rule parts cards, unless one continues the other's suit."""
+        cards, width = self._view.piles[pile], self._card.width
+        first, last = cards[line.start], cards[line.stop - 1]
+        is_run = run_start(cards, line.stop - 1) <= line.start
+        if UNKNOWN in (first, last):
+            self.canvas.back(x, y, Size(width, 1), None, None, Spot(pile), underline=True)
+            return
+        if line.stop - line.start == 1:
+            parts = [(line.start, f" {card_name(first)}".ljust(width))]
+        elif is_run:
+            parts = [(line.start, f" {rank_name(first)}-{card_name(last)}".ljust(width))]
+        elif line.stop - line.start == 2:
+            parts = [
+                (line.start, card_name(first).rjust(3)),
+                (line.start + 1, card_name(last).rjust(width - 3)),
+            ]
+        else:
+            self.canvas.write(x, y, f" +{line.stop - line.start}", LABEL, Spot(pile, line.start))
+            return
+        on_top = run_start(cards, len(cards) - 1)
+        rule = Style(underline=not follows(cards[line.stop], last))
+        for index, text in parts:
+            paper = self._paper(pile, index, FACE if index >= on_top else BURIED)
+            x = self.canvas.write(x, y, text, ink(cards[index], paper) + rule, Spot(pile, index))
 
     def _spread(self, waste: Sequence[str]) -> None:
         per_line = max((self._right - self._left) // 4, 1)
         self._bottom -= 1 + -(-len(waste) // per_line)
         title = "The waste, from its bottom card to its top" if waste else "The waste is empty"
         self.canvas.write(self._left, self._bottom, title, LABEL)
-        for number, card in enumerate(waste):
+        for number, card in enumerate(card for card in waste if card != UNKNOWN):
             line, column = divmod(number, per_line)
             x, y = self._left + 4 * column, self._bottom + 1 + line
             self.canvas.write(x, y, card_name(card).rjust(3), ink(card, FACE))

@@ -1,0 +1,52 @@
+"""The deadlines that can end a player's run, and whether the server can be heard."""
+
+import asyncio
+import time
+from typing import NamedTuple
+
+from ..display import clock
+from ..race import Race
+from .base import BaseApp
+
+#: A ping that goes unanswered for this long means that the line is down, though it looks open.
+SILENCE_S = 1.8
+
+_PING_EVERY_S = 1.0
+_CLOCK_WARNING_MS = 10_000
+
+
+class Deadline(NamedTuple):
+    left_ms: int
+    warning: str
+
+
+class LineCheck:
+    """Pings the server, so that a line which fails without closing is noticed within 3 s."""
+
+    def __init__(self, app: BaseApp) -> None:
+        self._app = app
+        self._pinged_at = 0.0
+
+    @property
+    def down(self) -> bool:
+        """Whether the server has been out of reach for longer than a quick reconnect takes."""
+        unanswered = self._pinged_at > self._app.heard_at
+        return unanswered and time.monotonic() - self._pinged_at > SILENCE_S
+
+    async def run(self) -> None:
+        while True:
+            self._pinged_at = time.monotonic()
+            await self._app.client.ping()
+            await asyncio.sleep(_PING_EVERY_S)
+
+
+def nearest_deadline(race: Race, now: int, silent_ms: int | None) -> Deadline | None:
+    """The first deadline that is worth a warning. `silent_ms` is None while the line is up."""
+    found = []
+    if (left := race.ends_at - now) <= _CLOCK_WARNING_MS:
+        found.append(Deadline(left, f"The clock runs out in {_rounded_up(left)}."))
+    return min(found, default=None)
+
+
+def _rounded_up(ms: int) -> str:
+    return clock(ms + 999)

@@ -1,0 +1,50 @@
+"""Opening a pasted code or link in the terminal, as the browser would open it."""
+
+from textual.app import ComposeResult
+
+from samedeal_protocol import pasted
+
+from ..errors import BadRequest
+from .base import BaseApp
+from .forms import Form, field
+from .leaderboards import LeaderboardPage
+from .watch_list import WatchListPage
+from .watch_screen import names_a_room, watch_pasted
+
+
+async def open_pasted(app: BaseApp, text: str) -> None:
+    """A bare code joins its room, and a bare id shows its race."""
+    link = pasted.page_link(text)
+    match link.page if link else ("room" if names_a_room(text) else "replay", text):
+        case ("room", _, *_):
+            await app.client.join_room(text)
+            if not app.client.race:
+                app.go_back()
+        case ("ghost", race, *player):
+            ghost = pasted.unwrapped(player[0]) if player else None
+            await app.client.race_ghost(race, ghost, wait=False)
+        case ("replay", _, *_) | ("watch", _, _, *_):
+            watching = await watch_pasted(app.client, text, may_play=True)
+            app.go_back()
+            app.push_screen(watching)
+        case ("watch",):
+            app.go(WatchListPage())
+        case ("boards",):
+            app.go(LeaderboardPage())
+        case ("key", *_):
+            raise BadRequest("That is a player's private link. Use `samedeal token --import`.")
+        case () | ("invite", *_):
+            app.go_back()
+        case _:
+            raise BadRequest("That page opens only in a browser.")
+
+
+class JoinForm(Form):
+    heading = "Join a room"
+    verb = "Join"
+
+    def fields(self) -> ComposeResult:
+        yield field("Code", "code", "", "a room's code, or a link to a room or a challenge")
+
+    async def submit(self) -> None:
+        await open_pasted(self.samedeal, self.value("code"))

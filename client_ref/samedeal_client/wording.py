@@ -1,0 +1,86 @@
+"""Endings, results and refusals in a player's words."""
+
+import re
+
+from samedeal_protocol.games import Game, card_name
+from samedeal_protocol.messages import RaceEnd
+from samedeal_protocol.printable import plain
+
+from .errors import BadRequest, Busy, SamedealError, Unavailable
+
+_MODES = {
+    "ranked": "rated",
+    "past_daily": "past daily",
+    "house": "against the house",
+    "ghost": "against a ghost",
+}
+_OUTCOMES = {
+    "stuck": "no moves left",
+    "timeout": "out of time",
+    "move_limit": "move limit",
+}
+_ENDINGS = {
+    "stuck": "You had no moves left.",
+    "timeout": "Your clock ran out.",
+    "absent": "Your run ended because you were away for too long.",
+    "beaten": "Your run ended because your opponent cleared the board.",
+    "move_limit": "Your run reached the most moves that a run may have.",
+}
+
+
+def mode_name(mode: str) -> str:
+    return _MODES.get(mode) or plain(mode).replace("_", " ")
+
+
+def outcome_name(outcome: str) -> str:
+    return _OUTCOMES.get(outcome) or plain(outcome).replace("_", " ")
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def ending_words(outcome: str) -> str:
+    """Why the player's run ended, or nothing if they ended it themselves."""
+    return _ENDINGS.get(outcome, "")
+
+
+def verdict(result: RaceEnd, own_id: str | None) -> str:
+    """Who won, as told to one of the players or to a watcher."""
+    own = next((standing for standing in result.standings if standing.player.id == own_id), None)
+    if len(result.standings) == 1:
+        (only,) = result.standings
+        who = "You" if own else plain(only.player.name)
+        cleared = only.outcome == "cleared"
+        return f"{who} cleared the board!" if cleared else f"{who} scored {only.score}."
+    winners = [standing.player for standing in result.standings if standing.place == 1]
+    if len(winners) > 1 and (own is None or own.place == 1):
+        return "A dead heat."
+    if own and own.place == 1:
+        return "You win!"
+    many = len(result.standings)
+    place = f" You are {own.place} of {many}." if own and many > 2 else ""
+    return f"{plain(winners[0].name)} wins.{place}"
+
+
+def refusal_words(error: SamedealError) -> str:
+    """An error without the names of fields, and without ids."""
+    if isinstance(error, BadRequest) and error.cause:
+        return f"{error.cause[0].upper()}{plain(error.cause[1:])}."
+    if isinstance(error, Unavailable):
+        return "The server can't do that just now. Try again in a moment."
+    said = plain(str(error))
+    return re.sub(r" in race \w+", "", said) if isinstance(error, Busy) else said
+
+
+def table_words(sentence: str, game: Game) -> str:
+    """A sentence of the rules, with its cards and piles named as the table shows them."""
+
+    def pile_name(found: re.Match[str]) -> str:
+        kind, number = game.kinds.get(found[0]), found[0][1:]
+        noun = {"chain": "foundation", "tableau": "pile"}.get(kind or "", kind)
+        return found[0] if kind is None else f"{noun} {number}" if number else f"the {noun}"
+
+    said = re.sub(r"\b[2-9ATJQK][CDHS]\b", lambda card: card_name(card[0]), plain(sentence))
+    said = re.sub(r"\bT\b", "10", said)
+    return re.sub(r"\b(?:[ft]\d+|[wr])\b", pile_name, said)
