@@ -1,6 +1,7 @@
 import pytest
 
 from samedeal_client import connect
+from samedeal_client.terminal import deadlines
 from tests.client.relay import Relay
 
 
@@ -11,6 +12,12 @@ def config_dir(tmp_path, monkeypatch):
     for name in ("SERVER", "INVITE", "BOT_TOKEN"):
         monkeypatch.delenv(f"SAMEDEAL_{name}", raising=False)
     return tmp_path / "config"
+
+
+@pytest.fixture(autouse=True)
+def patient_terminal(monkeypatch):
+    """A loaded machine's pauses aren't taken for a dead line, at which keys would be ignored."""
+    monkeypatch.setattr(deadlines, "SILENCE_S", 60)
 
 
 @pytest.fixture

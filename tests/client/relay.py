@@ -21,6 +21,11 @@ class Relay:
         self.delay_s = 0
         self._open = asyncio.Event()
         self._open.set()
+        #: Cleared to hold every frame back, as a line does that has failed without closing.
+        self.flowing = asyncio.Event()
+        self.flowing.set()
+        #: A type of frame that waits, with those behind it, for as long as it is named here.
+        self.held_back = None
         self._faults = []
         self._lines = set()
         self._from_server = []
@@ -33,6 +38,8 @@ class Relay:
         return self
 
     async def close(self):
+        self.flowing.set()
+        self.held_back = None
         self.cut()
         self._listener.close()
         await self._listener.wait_closed()
@@ -80,7 +87,10 @@ class Relay:
     async def _carry(self, source, target, client):
         with suppress(ConnectionClosed):
             async for text in source:
+                await self.flowing.wait()
                 frame = json.loads(text)
+                while frame["type"] == self.held_back:
+                    await asyncio.sleep(0.01)
                 if source is not client:
                     self._from_server.append(frame)
                 fault = next((f for f in self._faults if f[0] == frame["type"]), None)

@@ -1,77 +1,22 @@
 """The terminal client, driven by Textual's pilot at 80×24 against a real server."""
 
 import asyncio
-from contextlib import asynccontextmanager
+import itertools
 
 import pytest
 from textual import events
 
 from samedeal_client import Replaced
 from samedeal_client.terminal import waiting
-from samedeal_client.terminal.app import SamedealApp
-from samedeal_client.terminal.cards import Spot, card_name
 from samedeal_client.terminal.gestures import Gesture, NoMove, moves_for
-from samedeal_client.terminal.race_screen import CanvasWidget
 from samedeal_client.terminal.table import pile_keys
-from samedeal_protocol.games import GAMES, STOCK, Run
+from samedeal_protocol.games import STOCK, Run, card_name
+from tests.client.screen import BLONDES, BOBBY, MARKUP, keys_for, terminal
 from tests.rig.races import secret_line, winnable
 from tests.rig.waiting import eventually
 
-BOBBY, BLONDES = GAMES.values()
-MARKUP = "[red]x[/b] :cat: <b>$a"
 
-
-class Terminal:
-    def __init__(self, app, pilot):
-        self.app, self.pilot = app, pilot
-        self.press = pilot.press
-
-    @property
-    def text(self):
-        return "\n".join(strip.text for strip in self.app.screen._compositor.render_strips())
-
-    async def sees(self, *texts):
-        try:
-            await eventually(lambda: all(text in self.text for text in texts))
-        except AssertionError:
-            raise AssertionError(f"{texts} never showed on:\n{self.text}") from None
-
-    async def table(self):
-        await self.sees("· waste (", "stop")
-        return self.app.screen.race
-
-    def type_ahead(self, keys):
-        """All at once, where the pilot would wait for each key to be handled."""
-        for key in keys:
-            self.app.post_message(events.Key(key, None))
-
-    def cell(self, pile, buried=None):
-        felt = self.app.screen.query_one(CanvasWidget)
-        x, y = max(at for at, spot in felt.canvas.spots.items() if spot == Spot(pile, buried))
-        return felt.region.x + x, felt.region.y + y
-
-    async def click_on(self, text):
-        await self.sees(text)
-        y, line = next(row for row in enumerate(self.text.splitlines()) if text in row[1])
-        await self.pilot.click(offset=(line.index(text), y))
-
-
-@asynccontextmanager
-async def terminal(client, game=BOBBY, room=None):
-    app = SamedealApp(client, game, room)
-    async with app.run_test(size=(80, 24), notifications=True) as pilot:
-        await pilot.pause()
-        yield Terminal(app, pilot)
-
-
-def keys_for(game, moves):
-    keys = pile_keys(game)
-    for move in moves:
-        source, _, target = move.partition("-")
-        yield from ["m", *keys[source], *keys[target]] if target else ["space"]
-
-
-@pytest.mark.parametrize("game", GAMES.values(), ids=GAMES)
+@pytest.mark.parametrize("game", [BOBBY, BLONDES], ids=lambda game: game.id)
 async def test_a_rated_race_by_keyboard_to_the_result_and_a_rematch(server, redis, player, game):
     client, rival = await player(server, name="Ada"), await player(server, name=MARKUP)
     async with terminal(client, game) as screen:
@@ -98,7 +43,7 @@ async def test_a_rated_race_by_keyboard_to_the_result_and_a_rematch(server, redi
         await screen.sees("Your rank: 1 of 2", MARKUP)
 
 
-@pytest.mark.parametrize("game", GAMES.values(), ids=GAMES)
+@pytest.mark.parametrize("game", [BOBBY, BLONDES], ids=lambda game: game.id)
 async def test_fast_keys_over_a_slow_line_that_drops_act_as_slow_ones_would(
     shared_server, relay, player, game
 ):
@@ -107,10 +52,12 @@ async def test_fast_keys_over_a_slow_line_that_drops_act_as_slow_ones_would(
     race = await client.practice(game.id, seed="fast")
     keys, expected = [], Run(game, "fast")
     taps = [pile for pile in pile_keys(game) if len(pile_keys(game)[pile]) == 1]
+    ranks = itertools.cycle("A23456789TJQK")
     for pile in [STOCK, STOCK, STOCK, *taps] * (40 // len(taps)):
-        keys.append(pile_keys(game)[pile])
+        rank = next(ranks) if game.kinds.get(pile) == "chain" else None
+        keys += [pile_keys(game)[pile], *(rank or "")]
         try:
-            for move in moves_for(game, expected.view(), Gesture(pile)):
+            for move in moves_for(game, expected.view(), Gesture(pile, rank=rank)):
                 expected.play(move)
         except NoMove:
             pass
@@ -124,7 +71,7 @@ async def test_fast_keys_over_a_slow_line_that_drops_act_as_slow_ones_would(
     assert len(set(expected.moves)) > 2
 
 
-async def test_one_click_slides_a_chain(shared_server, player):
+async def test_a_chain_slides_to_the_card_named_and_is_undone_whole(shared_server, player):
     client = await player(shared_server)
     seed, line = winnable("bobby")
     run = Run(BOBBY, seed)
@@ -135,15 +82,23 @@ async def test_one_click_slides_a_chain(shared_server, player):
     async with terminal(client) as screen:
         await screen.sees("Your run has resumed")
         await screen.press("1")
-        await screen.sees("Point at the card to slide to")
-        await screen.pilot.click(offset=screen.cell("f1", len(run.board.piles["f1"]) - len(slide)))
+        await screen.sees("Slide to which card?")
+        await screen.press(*["right"] * (len(slide) - 1), "enter")
         await eventually(lambda: list(race.history.values()) == run.moves + slide)
         there = len(race.board.piles["f2"])
         await screen.sees(f"2 · foundation ({there})")
-        await screen.pilot.click(offset=screen.cell("f2", there - 3))
+        await screen.click(screen.cell("f2", there - 3))
         await screen.sees(f"2 · foundation ({there - 3})")
         await screen.press("right")
         await screen.sees(f"2 · foundation ({there - 2})")
+        await screen.click(screen.cell("f2"))
+        await screen.sees(f"2 · foundation ({there - 3})")
+        await screen.press("u", "u", "u", "u")
+        await eventually(lambda: race.seq == run.seq + 2 * (len(slide) + 5))
+        assert race.board.piles == run.view().piles
+        chain = run.view().piles["f1"]
+        await screen.press("1", chain[-2][0].lower())
+        await eventually(lambda: race.board.top("f2") == chain[-2])
 
 
 async def test_the_mouse_alone_starts_plays_and_stops(shared_server, player):
@@ -151,20 +106,21 @@ async def test_the_mouse_alone_starts_plays_and_stops(shared_server, player):
         await screen.click_on("Bobby")
         await screen.click_on("Practice")
         race = await screen.table()
-        await screen.pilot.click(offset=screen.cell(STOCK))
+        await screen.click(screen.cell(STOCK))
         await screen.sees("waste (1)")
+        screen.pause()
         await screen.pilot.mouse_down(offset=screen.cell("w"))
         await screen.pilot.mouse_up(offset=screen.cell("f2"))
         await screen.sees("2 · foundation (1)")
         await screen.click_on("undo")
         await screen.sees("waste (1)")
-        await screen.pilot.click(offset=screen.cell("w"), button=3)
+        await screen.click(screen.cell("w"), button=3)
         await screen.sees("To which pile?")
-        await screen.pilot.click(offset=screen.cell("f2"))
+        await screen.click(screen.cell("f2"))
         await screen.click_on("stop")
         await screen.sees("keep your score of 2?")
         await screen.click_on("y stop")
-        await screen.sees("You got 2 cards home.")
+        await screen.sees("You scored 2.")
         assert list(race.history.values()) == ["draw", "w-f2", "undo", "w-f2"]
         await screen.click_on("Practise this deal")
         assert (await screen.table()).header.commitment == race.header.commitment

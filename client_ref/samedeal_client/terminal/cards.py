@@ -85,15 +85,13 @@ class Canvas:
         size: Size,
         count: int | None,
         paper: str | None,
-        spot: Spot,
-        *,
-        underline: bool = False,
+        spot: Spot
     ) -> None:
         style = _BACK + Style(color="#101010", bgcolor=paper) if paper else _BACK
         lines = ["░" * size.width] * size.height
         if count is not None:
             lines[(size.height - 1) // 2] = f" {count} ".center(size.width, "░")
-        self._block(x, y, size, lines, style + Style(underline=underline), spot)
+        self._block(x, y, size, lines, style, spot)
 
     def space(self, x: int, y: int, size: Size, sign: str, paper: str | None, spot: Spot) -> None:
         inner = size.width - 2

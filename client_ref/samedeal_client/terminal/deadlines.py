@@ -25,18 +25,21 @@ class LineCheck:
 
     def __init__(self, app: BaseApp) -> None:
         self._app = app
-        self._pinged_at = 0.0
+        #: When the ping that awaits its answer was sent.
+        self._pinged_at: float | None = None
 
     @property
     def down(self) -> bool:
         """Whether the server has been out of reach for longer than a quick reconnect takes."""
-        unanswered = self._pinged_at > self._app.heard_at
-        return unanswered and time.monotonic() - self._pinged_at > SILENCE_S
+        if self._pinged_at is None:
+            return False
+        return time.monotonic() - max(self._pinged_at, self._app.heard_at) > SILENCE_S
 
     async def run(self) -> None:
         while True:
             self._pinged_at = time.monotonic()
             await self._app.client.ping()
+            self._pinged_at = None
             await asyncio.sleep(_PING_EVERY_S)
 
 

@@ -1,6 +1,7 @@
 """Making gestures in order however fast they come, and showing each at once."""
 
 import asyncio
+import time
 from collections import deque
 from collections.abc import Callable
 
@@ -34,6 +35,8 @@ class GestureQueue:
         self._forecast: Forecast | None = None
         #: The run's `seq` once every move that was sent is stored.
         self._seq = -1
+        #: The latest stored `seq`, and when it was first seen with moves on their way.
+        self._progress = (-1, 0.0)
         #: How many moves each gesture made, for undo.
         self._sizes: list[int] = []
         #: Set by an undo or a failure, which an automatic finish would at once repeat.
@@ -44,6 +47,14 @@ class GestureQueue:
         """The board to show. An automatic finish is shown move by move, as it is stored."""
         ahead = self._unanswered and self._forecast and not self.finishing
         return self._forecast.view if ahead and self._forecast else self._race.board
+
+    @property
+    def unstored_s(self) -> float:
+        """For how long moves have been on their way without any being stored."""
+        now = time.monotonic()
+        if not self._unanswered or self._progress[0] != self._race.seq:
+            self._progress = (self._race.seq, now)
+        return now - self._progress[1]
 
     def add(self, gesture: Gesture) -> None:
         self._waiting.append(gesture)

@@ -29,6 +29,7 @@ from .table import WASTE, Table
 
 _NOTICE_S = 8.0
 _BELL_FROM_S = 5
+_STALLED_S = 3.0
 
 
 class RaceScreen(LiveScreen):
@@ -219,10 +220,11 @@ class RaceScreen(LiveScreen):
 
     def _status_line(self, deadline: Deadline | None) -> Text:
         race, (notice, until) = self.race, self._notice
+        warning = deadline.warning if deadline else ""
         if not race.end and (self._line.down or not self.client.connected):
-            return _urgent(
-                f"No connection, so play is paused. Reconnecting… {deadline.warning if deadline else ''}"
-            )
+            return _urgent(f"No connection. Reconnecting… {warning}")
+        if self._gestures.unstored_s > _STALLED_S:
+            return _urgent(f"The server is slow to store your moves. They are kept. {warning}")
         if race.outcome:
             waiting = "" if race.end else " Waiting for the others…"
             return Text(f"{ending_words(race.outcome) or 'Your run is over.'}{waiting}")
@@ -234,7 +236,7 @@ class RaceScreen(LiveScreen):
             return Text(self._controls.prompt())
         said = notice if time.monotonic() < until else "" if race.seq else _caution(race)
         if deadline:
-            return _urgent(f"{deadline.warning} {said}")
+            return _urgent(f"{warning} {said}")
         if said:
             return Text(said, "bold") if said == notice else _urgent(said)
         if race.seq and self._is_spent():

@@ -78,9 +78,10 @@ class Table:
             if pile == STOCK:
                 self._stock(x, y + 1)
             elif not self._view.piles[pile]:
-                base = self._view.base if kind == "foundation" else None
+                starts = kind == "foundation" and WASTE in self._view.piles
+                sign = rank_name(self._view.base or "A") if starts else ""
                 mark = self._marks.get(Spot(pile))
-                self.canvas.space(x, y + 1, self._card, rank_name(base or " "), mark, Spot(pile))
+                self.canvas.space(x, y + 1, self._card, sign, mark, Spot(pile))
             elif kind == "tableau":
                 self._cascade(pile, x, y + 1)
             else:
@@ -166,16 +167,13 @@ class Table:
                 self.canvas.edge(left, top, height, card, paper, Spot(pile, place))
 
     def _cascade(self, pile: str, x: int, y: int) -> None:
-        """Each card takes a line. A long pile counts its face-down cards, and then is squeezed."""
+        """Each card takes a line. In a long pile the face-down cards share one, and so do others."""
         cards, hidden = self._view.piles[pile], self._view.hidden.get(pile, 0)
         width, room = self._card.width, self._bottom - y
-        if hidden + len(cards) - 1 + self._card.height <= room:
-            backs: list[int | None] = [None] * hidden
-        else:
-            backs = [hidden] if hidden else []
-        for count in backs:
-            self.canvas.back(x, y, Size(width, 1), count, None, Spot(pile, 0), underline=True)
-            y += 1
+        roomy = hidden + len(cards) - 1 + self._card.height <= room
+        if backs := hidden if roomy else min(hidden, 1):
+            self.canvas.back(x, y, Size(width, backs), hidden, None, Spot(pile, 0))
+            y += backs
         for line in fitted(cards[:-1], max(self._bottom - y - 1, 1)):
             self._line(pile, line, x, y)
             y += 1
@@ -187,7 +185,7 @@ class Table:
         first, last = cards[line.start], cards[line.stop - 1]
         is_run = run_start(cards, line.stop - 1) <= line.start
         if UNKNOWN in (first, last):
-            self.canvas.back(x, y, Size(width, 1), None, None, Spot(pile), underline=True)
+            self.canvas.back(x, y, Size(width, 1), None, None, Spot(pile))
             return
         if line.stop - line.start == 1:
             parts = [(line.start, f" {card_name(first)}".ljust(width))]
