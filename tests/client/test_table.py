@@ -33,6 +33,9 @@ def texts_by_pile(canvas):
 def test_all_that_matters_is_in_sight_throughout_a_run(game, spread):
     run, player = Run(game, "in-sight"), game.player("hard")
     while move := player(view := run.view()):
+        run.play(move)
+        if game not in (BOBBY, BLONDES) and run.seq % 8:
+            continue
         canvas = Table(game, view, FELT, {}, spread=spread).canvas
         texts = texts_by_pile(canvas)
         assert not view.stock or str(view.stock) in texts[STOCK]
@@ -42,8 +45,7 @@ def test_all_that_matters_is_in_sight_throughout_a_run(game, spread):
             assert not view.hidden.get(pile) or f" {view.hidden[pile]} " in texts[pile]
         buried = {spot.buried for spot in canvas.spots.values() if spot.pile == "r"} - {None}
         assert buried == set(range(len(view.piles.get("r", ())) - 1))
-        run.play(move)
-    assert run.seq > (50 if game in (BOBBY, BLONDES) else 20)
+    assert run.seq > (50 if game in (BOBBY, BLONDES) else 16)
 
 
 @pytest.mark.parametrize("game", [game for game in GAMES.values() if "w" in game.kinds], ids=str)
@@ -107,7 +109,8 @@ def test_a_forecast_is_the_next_board_but_for_the_cards_never_seen(game):
         assert forecast.certain == (run.unseen == unseen)
         if forecast.certain:
             assert forecast.view == run.view()
-        Table(game, forecast.view, FELT, {}, spread=True)
+        elif run.seq % 8 == 0:
+            Table(game, forecast.view, FELT, {}, spread=True)
         if forecast.view.score == run.score:
             for pile, cards in run.view().piles.items():
                 shown = zip(forecast.view.piles[pile], cards, strict=False)

@@ -79,13 +79,7 @@ class Canvas:
             self.write(x + 1, row, text.ljust(2), ink(card, paper) + rule, spot)
 
     def back(
-        self,
-        x: int,
-        y: int,
-        size: Size,
-        count: int | None,
-        paper: str | None,
-        spot: Spot
+        self, x: int, y: int, size: Size, count: int | None, paper: str | None, spot: Spot
     ) -> None:
         style = _BACK + Style(color="#101010", bgcolor=paper) if paper else _BACK
         lines = ["░" * size.width] * size.height

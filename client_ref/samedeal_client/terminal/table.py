@@ -15,7 +15,7 @@ WASTE = "w"
 _EDGE = 3
 _WIDEST = 110
 _NAMES = {"waste": "· waste", "reserve": "· reserve", "chain": "· foundation"}
-_RESERVE_WIDTH = 34
+_RESERVE_WIDTH = 36
 #: Below this height, a game whose foundations aren't played to gives their row to the tableau.
 _TALL = 30
 
@@ -167,7 +167,7 @@ class Table:
                 self.canvas.edge(left, top, height, card, paper, Spot(pile, place))
 
     def _cascade(self, pile: str, x: int, y: int) -> None:
-        """Each card takes a line. In a long pile the face-down cards share one, and so do others."""
+        """Each card takes a line, until the pile is too long and cards must share lines."""
         cards, hidden = self._view.piles[pile], self._view.hidden.get(pile, 0)
         width, room = self._card.width, self._bottom - y
         roomy = hidden + len(cards) - 1 + self._card.height <= room
