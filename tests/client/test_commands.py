@@ -59,6 +59,7 @@ def read_until(process, pattern):
     raise AssertionError(process.stderr.read())
 
 
+@pytest.mark.lowest_versions
 def test_two_bots_race_keep_their_ratings_and_leave_a_replay(server, start, monkeypatch):
     monkeypatch.setenv("SAMEDEAL_SERVER", server.http)
     for _ in range(2):

@@ -45,6 +45,7 @@ def test_a_file_gets_a_json_object_a_line_from_us_and_from_libraries():
     assert {"timestamp", "process"} <= ours.keys() & theirs.keys()
 
 
+@pytest.mark.lowest_versions
 def test_a_players_text_stays_text(stream):
     structlog.get_logger().info(HOSTILE, name=HOSTILE, names=[HOSTILE])
     logging.getLogger("library").warning("bad %s", HOSTILE)
