@@ -2,12 +2,12 @@
 
 import asyncio
 
-from samedeal_server.transport import limits
+from samedeal_server.transport import rates
 from tests.rig.races import verified
 
 
 def test_a_bucket_allows_its_burst_and_then_its_rate():
-    bucket = limits.Bucket(limits.MOVES)
+    bucket = rates.Bucket(rates.MOVES)
     waits = [bucket.take(100.0) for _ in range(90)]
     assert max(waits[:60]) < 1e-6 and abs(waits[-1] - 1) < 1e-6
     assert max(bucket.take(104.0) for _ in range(60)) < 1e-6 < bucket.take(104.0)
@@ -37,7 +37,7 @@ async def test_a_classroom_gets_in_and_a_flood_of_new_players_does_not(start_ser
     for _ in range(9):
         answers += await asyncio.gather(*(hello_from("203.0.113.7") for _ in range(40)))
     welcomed = [answer for answer in answers if answer["type"] == "welcome"]
-    assert limits.NEW_PLAYERS.burst <= len(welcomed) < len(answers)
+    assert rates.NEW_PLAYERS.burst <= len(welcomed) < len(answers)
     refusal = next(answer for answer in answers if answer["type"] == "error")
     assert refusal["code"] == "rate_limited" and refusal["retry_at"] > welcomed[0]["now"]
 
@@ -55,7 +55,7 @@ async def test_guessing_room_codes_is_stopped_unless_limits_are_lifted(start_ser
         return [(await client.ask(request, code="000000"))["code"] for request in requests]
 
     codes = [code for _ in range(3) for code in await guess(limited)]
-    assert set(codes[: limits.WRONG_CODES.burst]) == {"not_found"} and "rate_limited" in codes
+    assert set(codes[: rates.WRONG_CODES.burst]) == {"not_found"} and "rate_limited" in codes
     assert {code for _ in range(3) for code in await guess(lifted)} == {"not_found"}
     await (await join(lifted)).do("join_room", code=code)
 
