@@ -22,10 +22,10 @@ from .solver import Deal, Solver
 
 # The games that are listed first get a full supply before anyone asks for them.
 _MAIN_GAMES = 2
-# A game is slow if a deal takes more CPU than this.
-_SLOW_DEAL_S = 0.25
-# A slow game keeps the deals that the CPU for a full supply of such deals would prove.
-_USUAL_DEAL_S = 0.05
+# A game is slow if its deals take more CPU than this, beyond an allowance for bad luck. It then
+# keeps as many as the CPU for a full supply of quick deals would prove.
+_QUICK_DEAL_S = 0.05
+_BAD_LUCK_S = 0.3
 _FEWEST_SLOW_DEALS = 4
 
 _FAILURES_OF_A_PROBLEM = 3
@@ -52,7 +52,7 @@ class _GameSupply:
 
     @property
     def slow(self) -> bool:
-        return self.deal_cpu_s > _SLOW_DEAL_S
+        return self.cpu_s > self.proved * _QUICK_DEAL_S + _BAD_LUCK_S
 
 
 class Supply:
@@ -128,7 +128,7 @@ class Supply:
             return self._spare_deals
         if not supply.slow:
             return self._target
-        affordable = int(self._target * _USUAL_DEAL_S / supply.deal_cpu_s)
+        affordable = int(self._target * _QUICK_DEAL_S / supply.deal_cpu_s)
         return min(self._target, max(affordable, _FEWEST_SLOW_DEALS))
 
     def _emptiest(self, *, slow: bool) -> _GameSupply | None:
