@@ -2,7 +2,9 @@
 
 from typing import Any
 
+from samedeal_protocol.games import GAMES, Game, UnknownGame, get_game
 from samedeal_protocol.messages import ErrorCode
+from samedeal_protocol.modes import MODES
 
 
 class Refusal(Exception):
@@ -29,3 +31,22 @@ class Refusal(Exception):
         self.retry_at = retry_at
         self.reason = reason
         self.facts = facts or {}
+
+    @property
+    def is_stale(self) -> bool:
+        """Whether the call rested on something that has changed since it was read."""
+        return self.reason == "stale"
+
+
+def known_game(game: str) -> Game:
+    try:
+        return get_game(game)
+    except UnknownGame as error:
+        raise Refusal(ErrorCode.BAD_MESSAGE, str(error)) from None
+
+
+def check_release_has(game: str, mode: str) -> None:
+    """Refuse a stored race that a later release made, in a game or mode that this one lacks."""
+    if game not in GAMES or mode not in MODES:
+        message = "This node doesn't have that race's game or mode yet: connect again."
+        raise Refusal(ErrorCode.UNAVAILABLE, message)

@@ -3,10 +3,11 @@
 import json
 import re
 import subprocess
-from importlib.resources import files
+from itertools import chain
 
 from samedeal_protocol.games import GAMES
 from samedeal_server.storage.embedded.binary import find_redis
+from tests.spec.pages import ROOT
 
 _WORD = re.compile(r'"(?:[^"\\]|\\.)*"')
 _PLACEHOLDERS = {"POOL": "[^:]+:(?:humans|bots)", "BOARD": ".+", "GAME": f"(?:{'|'.join(GAMES)})"}
@@ -36,6 +37,11 @@ def _rebuild(db, key):
         case "zset":
             members = db.zrange(key, 0, -1, withscores=True)
             return [("ZADD", f"{score:.17g}", member) for member, score in members]
+        case "stream":
+            groups = db.xinfo_groups(key)
+            entries = [("XADD", id, *chain(*fields.items())) for id, fields in db.xrange(key)]
+            # Each group gets its entries again, which it must take in its stride.
+            return entries + [("XGROUP CREATE", group["name"], 0, "MKSTREAM") for group in groups]
         case other:
             raise ValueError(f"{key} is a {other}, which can't be dumped yet.")
 
@@ -49,7 +55,7 @@ def _quote(value):
 def load(redis, file):
     command = [find_redis().with_name("redis-cli"), "-h", "127.0.0.1", "-p", str(redis.port)]
     replies = subprocess.run(command, input=file.read_bytes(), capture_output=True, check=True)
-    assert re.fullmatch(rb"((OK|\d+)\n)+", replies.stdout), replies
+    assert re.fullmatch(rb"((OK|[\d-]+)\n)+", replies.stdout), replies
 
 
 def keys(file):
@@ -59,7 +65,7 @@ def keys(file):
 
 def kinds_of_key():
     """A pattern for each kind of key that the store documents, such as `sd:race:RACE`."""
-    listing = (files("samedeal_server.storage") / "scripts/lib/keys.lua").read_text("utf-8")
+    listing = "".join(file.read_text("utf-8") for file in sorted((ROOT / "server").rglob("*.lua")))
     return {
         kind: re.compile(re.sub(r"[A-Z]\w+", lambda m: _PLACEHOLDERS.get(m[0], "[^:]+"), kind))
         for kind in re.findall(r"^-- (sd:\S+) ", listing, re.MULTILINE)

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from samedeal_protocol.messages import Standing
 from samedeal_protocol.verify import VerifyError, verify
-from samedeal_server.competition import merits
-from samedeal_server.competition.ratings import Strength, after_race
+from samedeal_server.leaderboards import points
+from samedeal_server.ratings.strength import Strength, after_race
 
 from .cluster import NODES
 from .players import SHORT_CLOCK_S
@@ -172,7 +172,7 @@ def _boards(store, records):
             if record.mode == "daily":
                 for board in f"daily:{record.date}", f"season:{record.date[:7]}":
                     key = f"{pool}:{board}", player
-                    due[key] = due.get(key, 0) + merits.pack(run.score, run.time_ms)
+                    due[key] = due.get(key, 0) + points.pack(run.score, run.time_ms)
     found = {
         (board, player): merit
         for board, lines in store.under("board").items()

@@ -20,6 +20,7 @@ class Snapshot:
             "hash": lambda pipe, key: pipe.hgetall(key),
             "list": lambda pipe, key: pipe.lrange(key, 0, -1),
             "zset": lambda pipe, key: pipe.zrange(key, 0, -1, withscores=True),
+            "stream": lambda pipe, key: pipe.xrange(key),
             # It has expired since it was listed.
             "none": lambda pipe, key: pipe.get(key),
         }

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 import psutil
 import pytest
 
-from samedeal_server.competition.ratings import Strength
+from samedeal_server.ratings.strength import Strength
 from tests.rig.races import in_room, ranked, secret_line, verified
 from tests.rig.waiting import eventually
 

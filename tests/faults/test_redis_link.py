@@ -4,14 +4,13 @@ import asyncio
 
 import pytest
 
-from samedeal_server.storage.lua import SCRIPTS
 from tests.rig.races import ranked, secret_line, verified
 from tests.rig.waiting import eventually
 
 from .probes import health_becomes, outcomes, stored_moves
 
 # What marks a batch of moves among a node's requests.
-APPEND = '"moves":[['
+APPEND = "races.moves.append"
 
 
 def restart(redis):
@@ -170,7 +169,7 @@ async def test_a_client_may_drop_while_its_request_is_in_redis(
     leaver, marker, fields = {
         "hello": (await wire(node), '"asked_at"', {"protocol": 1, "token": ada.token}),
         "move": (ada, APPEND, {"race": ada.race, "seq": 1, "move": "draw"}),
-        "watch": (ada, '"table":true', {"race": "nosuchrace"}),
+        "watch": (ada, "read_for_watcher", {"race": "nosuchrace"}),
     }[request_]
     trap = link.trap(marker, at_reply=True)
     await leaver.send(request_, **fields)
@@ -206,10 +205,10 @@ async def test_more_work_than_one_round_trip_holds_waits_its_turn(server, redis,
 async def test_a_late_heartbeat_does_not_set_the_clock_back(proxied, redis, wire):
     node, link = proxied
     ada = await wire(node)
-    late = link.trap(SCRIPTS["lease"].sha, at_reply=True)
+    late = link.trap("renew_lease", at_reply=True)
     await late.sprung()
     await asyncio.sleep(1.5)
-    following = link.trap(SCRIPTS["lease"].sha)
+    following = link.trap("renew_lease")
     late.release()
     await following.sprung()
 

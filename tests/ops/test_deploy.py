@@ -14,7 +14,7 @@ import pytest
 
 from samedeal_client import connect
 from samedeal_protocol.verify import verify
-from samedeal_server.transport.rates import WRONG_CODES
+from samedeal_server.rates import WRONG_CODES
 from tests.ops.processes import ROOT, run
 from tests.ops.topology import Proxy, compose_config
 from tests.rig.races import ranked, secret_line
@@ -153,7 +153,7 @@ async def test_while_redis_is_away_nobody_is_cut_off(deploy, join):
     await eventually(lambda: not site.proxy.serving(), "the proxy to notice")
     # Longer than the proxy takes to give up on a node.
     await asyncio.sleep(6)
-    assert site.proxy.get("/healthz") == (503, "Not ready to play.\n")
+    assert site.proxy.get("/healthz") == (503, "This node can't reach Redis.\n")
     assert site.proxy.get("/")[0] == 200
     for player in players:
         await player.refused("unavailable", "sync", race=player.race)

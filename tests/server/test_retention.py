@@ -7,7 +7,7 @@ from tests.rig.races import in_room, ranked, secret_line
 from tests.rig.waiting import eventually
 
 DAY_S = 86_400
-LASTING = {"sd:format", "sd:secret", "sd:clock", "sd:nodes"}
+LASTING = {"sd:format", "sd:secret", "sd:clock", "sd:nodes", "sd:settled"}
 
 
 async def test_every_key_expires_or_goes_with_its_player(start_server, redis, join, wire):
@@ -44,8 +44,8 @@ async def test_a_player_who_stays_connected_is_not_forgotten(server, redis, join
 
 
 def test_a_newer_store_format_is_refused_by_name(redis):
-    redis.db.set("sd:format", 2)
+    redis.db.set("sd:format", 3)
     command = [sys.executable, "-m", "samedeal_server", "--port", "0", "--redis-url", redis.url]
     done = subprocess.run(command, capture_output=True, text=True, timeout=60)
-    assert done.returncode != 0 and done.stderr.count("\n") == 1 and "format 2" in done.stderr
+    assert done.returncode != 0 and done.stderr.count("\n") == 1 and "format 3" in done.stderr
     assert redis.db.keys() == ["sd:format"]

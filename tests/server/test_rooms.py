@@ -2,7 +2,7 @@
 
 import asyncio
 
-from samedeal_server.competition.names import CODE_ALPHABET
+from samedeal_server.ids import CODE_ALPHABET
 from tests.rig.races import in_room
 from tests.rig.waiting import eventually
 

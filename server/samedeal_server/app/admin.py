@@ -8,12 +8,13 @@ from typing import Annotated, TypeVar
 import typer
 
 from samedeal_protocol.messages import Player, clean_name
+from samedeal_protocol.modes import Flag, has_flag
 from samedeal_server import logs
-from samedeal_server.competition.refusals import explain
-from samedeal_server.errors import StartupError
+from samedeal_server.errors import StartupError, StoreUnavailable
+from samedeal_server.moderation import moderation
+from samedeal_server.refusals import Refusal
 from samedeal_server.storage.embedded import server as embedded
-from samedeal_server.storage.link import Refused, Unavailable
-from samedeal_server.storage.moderation import Moderation, moderating
+from samedeal_server.storage.store import Store, store_for_operator
 
 from . import backup
 from .backup import DataDirOption, fail
@@ -52,14 +53,17 @@ def rename(
         cleaned = clean_name(name)
     except ValueError as error:
         fail(f"That name won't do: {error}.")
-    renamed = _run(lambda store: store.rename(player, cleaned, lock), data_dir, redis_url)
+    renamed = _run(
+        lambda store: moderation.rename(store, player, cleaned, lock), data_dir, redis_url
+    )
     print(f"Renamed {_who(renamed)}.")
 
 
 @app.command()
 def ban(player: PlayerId, data_dir: DataDirOption = None, redis_url: RedisUrlOption = None) -> None:
     """Stop a player's run, disconnect them, refuse their token and take them off every board."""
-    print(f"Banned {_who(_run(lambda store: store.ban(player), data_dir, redis_url))}.")
+    banned = _run(lambda store: moderation.ban(store, player), data_dir, redis_url)
+    print(f"Banned {_who(banned)}.")
 
 
 @app.command()
@@ -67,7 +71,8 @@ def unban(
     player: PlayerId, data_dir: DataDirOption = None, redis_url: RedisUrlOption = None
 ) -> None:
     """Let a banned player come back. They return to the boards with their next results."""
-    print(f"Unbanned {_who(_run(lambda store: store.unban(player), data_dir, redis_url))}.")
+    unbanned = _run(lambda store: moderation.unban(store, player), data_dir, redis_url)
+    print(f"Unbanned {_who(unbanned)}.")
 
 
 @app.command()
@@ -78,7 +83,7 @@ def strike(
     redis_url: RedisUrlOption = None,
 ) -> None:
     """Take one result off the daily, season and fastest boards."""
-    boards = _run(lambda store: store.strike(race, player), data_dir, redis_url)
+    boards = _run(lambda store: moderation.strike(store, race, player), data_dir, redis_url)
     print(f"Struck from {' and '.join(boards)}." if boards else "That result is on no board.")
 
 
@@ -92,12 +97,13 @@ def suspects(
 ) -> None:
     """List humans' rated and daily results that were played at an inhuman pace, fastest first."""
 
-    async def find(store: Moderation) -> set[tuple[int, str]]:
+    async def find(store: Store) -> set[tuple[int, str]]:
         found = set()
-        async for race in store.results():
+        async for race in moderation.results(store):
             day = datetime.datetime.fromtimestamp(race.ended_at / 1000, datetime.UTC).date()
-            for run in race.result.standings if race.mode in ("ranked", "daily") else ():
-                pace = run.time_ms // run.score
+            counts = has_flag(race.mode, Flag.RATED) or has_flag(race.mode, Flag.DAILY)
+            for run in race.result.standings if counts else ():
+                pace = run.time_ms // max(run.score, 1)
                 if not run.player.bot and run.score >= _LEAST_SCORE and pace < ms_per_card:
                     row = run.score, day, race.game, race.mode, race.race, _who(run.player)
                     found.add((pace, "\t".join(map(str, row))))
@@ -113,11 +119,9 @@ def _who(player: Player) -> str:
     return f"{player.id} ({logs.one_line(player.name)})"
 
 
-def _run(
-    job: Callable[[Moderation], Awaitable[T]], data_dir: DataDirOption, redis_url: str | None
-) -> T:
+def _run(job: Callable[[Store], Awaitable[T]], data_dir: DataDirOption, redis_url: str | None) -> T:
     async def work() -> T:
-        async with moderating(redis_url or embedded.running_url(data_dir)) as store:
+        async with store_for_operator(redis_url or embedded.running_url(data_dir)) as store:
             return await job(store)
 
     logs.configure("error")
@@ -125,9 +129,9 @@ def _run(
         return asyncio.run(work())
     except StartupError as error:
         fail(str(error))
-    except Refused as refused:
-        fail(str(explain(refused)))
-    except Unavailable:
+    except Refusal as refusal:
+        fail(str(refusal))
+    except StoreUnavailable:
         fail("Redis stopped answering. The command is safe to run again.")
 
 

@@ -10,22 +10,27 @@ import structlog
 
 from samedeal_server import metrics
 from samedeal_server.api.http.app import create_app
-from samedeal_server.api.ws.requests import Door
+from samedeal_server.api.ws.router import Router
 from samedeal_server.api.ws.session import Session
-from samedeal_server.app.settings import Settings
-from samedeal_server.competition.hall import Hall
-from samedeal_server.competition.heartbeat import Heartbeat
-from samedeal_server.competition.names import new_id
-from samedeal_server.storage.link import Unavailable
+from samedeal_server.background import Background
+from samedeal_server.deals.solver import Solver
+from samedeal_server.deals.supply import Supply
+from samedeal_server.errors import StoreUnavailable
+from samedeal_server.ids import new_id
+from samedeal_server.players.presence import Presence
+from samedeal_server.storage.heartbeat import Heartbeat
+from samedeal_server.storage.persistence import risks_of_loss
 from samedeal_server.storage.store import Store
 from samedeal_server.transport.server import Server
 
 from .collector import collect_little_and_often
+from .features import make_features
+from .settings import Settings
 
 log = structlog.get_logger()
 
 _GAUGES_S = 1.0
-_RESIGN_S = 1.0
+_END_LEASE_S = 1.0
 
 
 async def serve(
@@ -46,12 +51,28 @@ async def serve(
 class Node:
     def __init__(self, settings: Settings, store: Store) -> None:
         self._store = store
-        self._hall = Hall(settings, store)
-        self._heartbeat = Heartbeat(self._hall)
-        door = Door(settings, self._hall)
+        self._heartbeat = Heartbeat(store)
+        self._background = Background()
+        self._solver = Solver()
+        self._supply = Supply(self._solver, settings.deal_supply)
+        presence = Presence(store, self._background)
+        self._features = make_features(
+            settings, store, self._background, presence, self._solver, self._supply
+        )
+        for feature in self._features:
+            for kind, handler in feature.notifications():
+                store.notifications.add_handler(kind, handler)
+        router = Router(
+            self._features,
+            store,
+            self._heartbeat,
+            check_player=presence.refresh_soon,
+            private=bool(settings.invite_key),
+            paced=not settings.no_rate_limits,
+        )
         self._server = Server(
             create_app(self._problems, self._exposition),
-            lambda peer: Session(door, peer),
+            lambda peer: Session(router, peer),
             max_connections=settings.max_connections,
             trusted_proxies=settings.trusted_proxies,
             cap_addresses=not settings.no_rate_limits,
@@ -63,7 +84,7 @@ class Node:
     async def run(
         self, sock: socket.socket, stop: asyncio.Event, ready: Callable[[], None]
     ) -> None:
-        await self._store.link.open()
+        await self._store.batcher.open()
         working = asyncio.create_task(self._work(sock, ready))
         self._tasks = [working, asyncio.create_task(stop.wait())]
         await asyncio.wait(self._tasks, return_when=asyncio.FIRST_COMPLETED)
@@ -72,25 +93,25 @@ class Node:
             raise failed.exceptions[0]
 
     async def _work(self, sock: socket.socket, ready: Callable[[], None]) -> None:
-        store, hall, heartbeat = self._store, self._hall, self._heartbeat
+        store, heartbeat = self._store, self._heartbeat
         async with asyncio.TaskGroup() as group:
-            for work in store.link.run(), hall.solver.run(), hall.supply.run():
+            for work in store.batcher.run(), self._solver.run(), self._supply.run():
                 group.create_task(work)
-            for danger in await store.dangers():
-                log.warning("redis_unsafe", advice=danger)
-            await hall.supply.stocked.wait()
+            for risk in await risks_of_loss(store.endpoint):
+                log.warning("redis_unsafe", advice=risk)
+            await self._supply.stocked.wait()
             # The first beat ends an outage, so it waits until players can be served.
             for work in (
-                store.hints.run(hall.hear),
-                heartbeat.keep_lease(),
+                store.notifications.run(),
+                heartbeat.keep_lease(self._recover),
                 heartbeat.sweep(),
                 heartbeat.follow_primary(),
                 self._keep_gauges(),
-                *(matchmaker.run() for matchmaker in hall.matchmakers.values()),
+                *(task for feature in self._features for task in feature.tasks()),
             ):
                 group.create_task(work)
             await heartbeat.begun.wait()
-            await store.hints.up.wait()
+            await store.notifications.up.wait()
             await self._server.start(sock)
             self._serving = True
             group.create_task(collect_little_and_often(lambda: self._server.connections))
@@ -98,16 +119,23 @@ class Node:
             ready()
 
     async def close(self) -> None:
-        await self._hall.close()
+        await self._background.close()
         if self._serving:
             await self._server.drain()
-            with suppress(Unavailable, TimeoutError):
-                await asyncio.wait_for(self._store.resign(), _RESIGN_S)
+            with suppress(StoreUnavailable, TimeoutError):
+                await asyncio.wait_for(self._heartbeat.end_lease(), _END_LEASE_S)
             log.info("node_stopped", node=self._store.node)
         for task in self._tasks:
             task.cancel()
         await asyncio.gather(*self._tasks, return_exceptions=True)
         await self._store.close()
+
+    def _recover(self) -> None:
+        for feature in self._features:
+            feature.recover()
+
+    def _problems(self) -> list[str]:
+        return self._heartbeat.problems() + self._supply.problems()
 
     async def _keep_gauges(self) -> None:
         while True:
@@ -116,11 +144,8 @@ class Node:
 
     def _set_gauges(self) -> None:
         metrics.CONNECTIONS.set(self._server.connections)
-        metrics.RACES.set(self._heartbeat.races)
-        metrics.QUEUED.set(sum(map(len, self._hall.matchmakers.values())))
-
-    def _problems(self) -> list[str]:
-        return [] if self._heartbeat.healthy else ["Not ready to play."]
+        for feature in self._features:
+            feature.set_gauges()
 
     def _exposition(self) -> bytes:
         self._set_gauges()

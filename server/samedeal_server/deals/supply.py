@@ -14,7 +14,6 @@ from samedeal_protocol.games import GAMES
 from samedeal_protocol.messages import ErrorCode
 from samedeal_server import metrics
 from samedeal_server.refusals import Refusal
-from samedeal_server.storage.link import Refused
 
 from .pool import JobFailed
 from .solver import REQUEST_PATIENCE_S as REQUEST_PATIENCE_S
@@ -109,7 +108,7 @@ class Supply:
             self._changed()
         try:
             yield deal
-        except (Refusal, Refused):
+        except Refusal:
             if supply.deals.qsize() <= self._target:
                 supply.deals.put_nowait(deal)
                 self._changed()

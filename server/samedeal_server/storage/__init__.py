@@ -1,1 +1,1 @@
-"""The only code that knows Redis: keys, scripts and the embedded server."""
+"""All that knows Redis. The features bring their own Lua, and reach it through `Store`."""

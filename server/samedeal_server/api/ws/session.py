@@ -1,215 +1,159 @@
 """One connection's order of events: requests in turn, paced, with updates in between."""
 
 import asyncio
-import itertools
 import time
 from collections import deque
-from collections.abc import Coroutine
-from typing import Any
 
 import structlog
 
 from samedeal_protocol import messages as m
 from samedeal_protocol.messages.fields import Ref
-from samedeal_server import metrics
-from samedeal_server.competition.line import Job
-from samedeal_server.competition.refusals import Refusal, explain
-from samedeal_server.storage.link import Refused, Unavailable
-from samedeal_server.transport import rates as limits
+from samedeal_server import metrics, rates
+from samedeal_server.connection import Connection, Update
+from samedeal_server.errors import StoreUnavailable
+from samedeal_server.refusals import Refusal
 from samedeal_server.transport.peer import Peer
 
-from .requests import COSTLY, Door, Requests
+from .router import Router
 
 # Past this many waiting requests the socket isn't read, so the client waits instead.
 _BACKLOG = 16
 
 log = structlog.get_logger()
-_moves = itertools.count()
 
 
-class Session:
+class Session(Connection):
     __slots__ = (
-        "_busy",
-        "_closed",
-        "_door",
+        "_idle",
         "_inbox",
-        "_jobs",
-        "_move",
         "_move_rate",
+        "_opened_at",
+        "_paused",
         "_peer",
         "_request_rate",
-        "_requests",
+        "_router",
         "_task",
-        "_timed_from",
-        "send_frame",
+        "_updates",
     )
 
-    def __init__(self, door: Door, peer: Peer) -> None:
-        self.send_frame = peer.send
-        self._door = door
+    def __init__(self, router: Router, peer: Peer) -> None:
+        super().__init__(router.new_connection_id(), peer.address)
+        self._router = router
         self._peer = peer
-        self._requests = Requests(door, self, peer.address)
-        self._move_rate = limits.Bucket(limits.MOVES)
-        self._request_rate = limits.Bucket(limits.REQUESTS)
+        self._opened_at: int | None = router.heartbeat.last_beat_at
+        self._move_rate = rates.Bucket(rates.MOVES)
+        self._request_rate = rates.Bucket(rates.REQUESTS)
         # A binary frame waits its turn for an error, as None.
         self._inbox: deque[bytes | None] = deque()
-        self._jobs: dict[Job, None] = {}
-        self._busy = self._closed = False
-        self._task: asyncio.Task[None] | asyncio.TimerHandle | None = None
-        self._move: m.Move | None = None
-        self._timed_from = 0.0
+        self._updates: dict[Update, None] = {}
+        self._paused = False
+        self._idle: asyncio.Future[None] | None = None
+        self._task: asyncio.Task[None] | None = asyncio.create_task(self._serve())
 
-    # The socket's side
+    # What the socket calls
 
     def received(self, frame: bytes, text: bool) -> None:
-        if self._busy:
-            self._inbox.append(frame if text else None)
-            if len(self._inbox) == _BACKLOG:
-                self._peer.pause_reading()
-        else:
-            self._take(frame if text else None)
+        self._inbox.append(frame if text else None)
+        if len(self._inbox) == _BACKLOG:
+            self._paused = True
+            self._peer.pause_reading()
+        self._wake()
 
     def closed(self, code: int) -> None:
-        self._closed = self._busy = True
+        assert self._task is not None
+        self._task.cancel()
+        # These refer back to this session, and old cycles are seldom collected.
+        self._task = self._idle = None
+        self._updates.clear()
+        self._router.connection_closed(self, on_purpose=code == m.CloseCode.NORMAL)
+
+    # What the features call
+
+    def send_frame(self, frame: bytes) -> None:
+        self._peer.send(frame)
+
+    def update_soon(self, update: Update) -> None:
         if self._task:
-            self._task.cancel()
-        self._inbox.clear()
-        self._jobs.clear()
-        self._requests.leave(for_good=code == m.CloseCode.NORMAL)
-        # It refers back to this session, and old cycles are seldom collected.
-        del self._requests
-
-    # The competition's side
-
-    def send(self, message: m.Message) -> None:
-        self.send_frame(m.encode(message))
-
-    def later(self, job: Job) -> None:
-        if not self._busy:
-            self._start(self._run_jobs([job]))
-        elif not self._closed:
-            self._jobs[job] = None
+            self._updates[update] = None
+            self._wake()
 
     def close(self, code: int, reason: str) -> None:
         self._peer.close(code, reason)
 
     # Taking turns
 
-    def _advance(self, jobs_had_turn: bool = False) -> None:
-        """Go on to what waits. Updates and requests alternate, so neither starves the other."""
-        self._task = None
-        self._busy = self._closed
-        while not self._busy and (self._inbox or self._jobs):
-            if self._jobs and not (jobs_had_turn and self._inbox):
-                jobs, self._jobs = list(self._jobs), {}
-                self._start(self._run_jobs(jobs))
-            else:
-                jobs_had_turn = False
-                if len(self._inbox) == 1:
-                    self._peer.resume_reading()
-                self._take(self._inbox.popleft())
+    def _wake(self) -> None:
+        if self._idle:
+            self._idle.set_result(None)
+            self._idle = None
 
-    def _start(self, work: Coroutine[Any, Any, None]) -> None:
-        self._busy = True
-        self._task = asyncio.create_task(work)
+    async def _serve(self) -> None:
+        """Updates and requests alternate, so that neither starves the other."""
+        loop = asyncio.get_running_loop()
+        while True:
+            if not (self._updates or self._inbox):
+                self._idle = loop.create_future()
+                await self._idle
+            if self._updates:
+                await self._run_updates()
+            if self._inbox:
+                await self._answer(self._inbox.popleft())
+            if self._paused and not self._inbox:
+                self._paused = False
+                self._peer.resume_reading()
 
-    def _take(self, frame: bytes | None) -> None:
-        ask: m.ClientMessage | m.BadMessage
-        try:
-            if frame is None:
-                raise m.BadMessage("A frame must be text, not binary.")
-            ask = m.parse_client(frame)
-        except m.BadMessage as error:
-            ask = error
-        if self._door.limited and (wait_s := self._pace(ask)) > 0:
-            self._busy = True
-            self._task = asyncio.get_running_loop().call_later(wait_s, self._paced, ask)
-        else:
-            self._handle(ask)
-
-    def _pace(self, ask: m.ClientMessage | m.BadMessage) -> float:
-        kind = getattr(ask, "type", None)
-        if kind == "move":
-            return self._move_rate.take(time.monotonic())
-        return self._request_rate.take(time.monotonic(), limits.COSTLY if kind in COSTLY else 1)
-
-    def _paced(self, ask: m.ClientMessage | m.BadMessage) -> None:
-        self._busy = False
-        self._handle(ask)
-        if not self._busy:
-            self._advance()
-
-    # Answering
-
-    def _handle(self, ask: m.ClientMessage | m.BadMessage) -> None:
-        if type(ask) is m.Move and self._play(ask):
-            return
-        if isinstance(ask, m.BadMessage):
-            self._refuse(Refusal(ask.code, str(ask)), ask.ref)
-        elif ask.type == "ping":
-            self.send(m.Pong(ref=ask.ref, now=self._door.hall.store.now()))
-        else:
-            self._start(self._answer(ask))
-
-    def _play(self, ask: m.Move) -> bool:
-        """The usual move needs no task and no read. False leaves it to `Requests`."""
-        visit = self._requests.visit
-        seat = visit.seats.get(ask.race) if visit else None
-        if seat is None or seat.run is None:
-            return False
-        self._timed_from = 0.0 if next(_moves) % metrics.ACK_SAMPLE else time.monotonic()
-        try:
-            seat.play(ask, self._played)
-        except Refusal:
-            # The cache may not know yet that the run has ended, which is then the real cause.
-            return False
-        self._busy, self._move = True, ask
-        return True
-
-    def _played(self, stored: bool | None) -> None:
-        if stored:
-            if self._timed_from:
-                metrics.ACK_SECONDS.observe(time.monotonic() - self._timed_from)
-        elif self._move and not self._closed:
-            if stored is False:
-                self._start(self._answer(self._move))
-                return
-            self._fail(Unavailable(), self._move)
-        self._advance()
-
-    async def _answer(self, ask: m.ClientMessage) -> None:
-        try:
-            await self._requests.handle(ask)
-        except Exception as error:
-            self._fail(error, ask)
-        self._advance()
-
-    async def _run_jobs(self, jobs: list[Job]) -> None:
-        for job in jobs:
+    async def _run_updates(self) -> None:
+        updates, self._updates = self._updates, {}
+        for update in updates:
             try:
-                await job()
-            except Unavailable:
+                await update()
+            except StoreUnavailable:
                 # The recovery asks for it again.
                 pass
             except Exception:
                 log.exception("update_failed")
                 self.close(m.CloseCode.SERVER_FAULT, "the server failed")
-        self._advance(jobs_had_turn=True)
 
-    def _fail(self, error: Exception, ask: m.ClientMessage) -> None:
-        if isinstance(error, Refused):
-            if error.reason == "replaced" and self._requests.visit:
-                self._requests.visit.poke()
-            refusal = explain(error)
-        elif isinstance(error, Refusal):
-            refusal = error
-        elif isinstance(error, Unavailable):
-            message = "The server can't reach its store, so this may or may not have happened."
-            refusal = Refusal(m.ErrorCode.UNAVAILABLE, message)
+    # Answering a request
+
+    async def _answer(self, frame: bytes | None) -> None:
+        ask = _parse(frame)
+        if self._router.paced and (wait_s := self._pace(ask)) > 0:
+            await asyncio.sleep(wait_s)
+        if isinstance(ask, m.BadMessage):
+            self._refuse(Refusal(ask.code, str(ask)), ask.ref)
+        elif ask.type == "ping":
+            self.send(m.Pong(ref=ask.ref, now=self._router.store.now()))
         else:
-            log.error("request_failed", request=ask.type, exc_info=error)
-            refusal = Refusal(m.ErrorCode.UNAVAILABLE, "The server failed to handle this request.")
-        self._refuse(refusal, ask.ref)
+            # A first request may have been on its way ever since the socket opened, from a client
+            # that has long given up on it. A later one can have waited only on this node.
+            self.asked_at = self._opened_at or self._router.heartbeat.last_beat_at
+            self._opened_at = None
+            try:
+                if answer := await self._router.route(self, ask).handler(self, ask):
+                    self.send(answer)
+            except Exception as error:
+                self._refuse(self._as_refusal(error, ask), ask.ref)
+
+    def _pace(self, ask: m.ClientMessage | m.BadMessage) -> float:
+        """The seconds that this request must wait."""
+        if type(ask) is m.Move:
+            return self._move_rate.take(time.monotonic())
+        route = self._router.routes.get(type(ask)) if isinstance(ask, m.Message) else None
+        return self._request_rate.take(
+            time.monotonic(), rates.COSTLY if route and route.costly else 1
+        )
+
+    def _as_refusal(self, error: Exception, ask: m.ClientMessage) -> Refusal:
+        if isinstance(error, Refusal):
+            if error.reason == "replaced":
+                self._router.check_player(self.id)
+            return error
+        if isinstance(error, StoreUnavailable):
+            message = "The server can't reach its store, so this may or may not have happened."
+            return Refusal(m.ErrorCode.UNAVAILABLE, message)
+        log.error("request_failed", request=ask.type, exc_info=error)
+        return Refusal(m.ErrorCode.UNAVAILABLE, "The server failed to handle this request.")
 
     def _refuse(self, refusal: Refusal, ref: Ref | None) -> None:
         metrics.REFUSALS.labels(refusal.code.value).inc()
@@ -223,3 +167,12 @@ class Session:
                 retry_at=refusal.retry_at,
             )
         )
+
+
+def _parse(frame: bytes | None) -> m.ClientMessage | m.BadMessage:
+    if frame is None:
+        return m.BadMessage("A frame must be text, not binary.")
+    try:
+        return m.parse_client(frame)
+    except m.BadMessage as error:
+        return error

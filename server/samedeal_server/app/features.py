@@ -1,0 +1,76 @@
+"""A node's features, each made with the few services that it needs. A new one is added here."""
+
+from samedeal_server import rates
+from samedeal_server.background import Background
+from samedeal_server.daily.daily import Daily
+from samedeal_server.deals.solver import Solver
+from samedeal_server.deals.supply import Supply
+from samedeal_server.feature import Feature
+from samedeal_server.leaderboards import points
+from samedeal_server.leaderboards.boards import Leaderboards
+from samedeal_server.matchmaking.queue import Queue
+from samedeal_server.players.guests import Guests
+from samedeal_server.players.presence import Presence
+from samedeal_server.profiles.profiles import Profiles, history_line
+from samedeal_server.races.dealer import Dealer
+from samedeal_server.races.records import Replays
+from samedeal_server.races.seats import Seats
+from samedeal_server.races.settler import Settler
+from samedeal_server.races.subscriber import Subscribers
+from samedeal_server.rooms.rematches import Rematches
+from samedeal_server.rooms.rooms import Rooms
+from samedeal_server.rooms.watch import RoomWatching
+from samedeal_server.solo.solo import Solo
+from samedeal_server.storage.store import Store
+from samedeal_server.watching.watching import Watching
+
+from .settings import Settings
+
+CONTRIBUTIONS = [points.earned, history_line]
+
+
+def make_features(
+    settings: Settings,
+    store: Store,
+    background: Background,
+    presence: Presence,
+    solver: Solver,
+    supply: Supply,
+) -> list[Feature]:
+    def per_address(what: str, rate: rates.Rate) -> rates.AddressLimit:
+        return rates.AddressLimit(what, None if settings.no_rate_limits else rate, store.now)
+
+    new_players = per_address("new players", rates.NEW_PLAYERS)
+    wrong_codes = per_address("wrong codes", rates.WRONG_CODES)
+    dealer = Dealer(store, supply, settings.countdown)
+
+    subscribers = Subscribers(store)
+    seats = Seats(subscribers)
+    watching = Watching(store, subscribers)
+    queue = Queue(store, dealer, presence, seats)
+    rooms = Rooms(store, dealer, background, wrong_codes)
+    rematches = Rematches(store, dealer, background, seats)
+    presence.catch_up_steps += [
+        queue.catch_up,
+        rooms.catch_up_before_races,
+        seats.catch_up,
+        rooms.catch_up,
+        rematches.catch_up,
+    ]
+    return [
+        presence,
+        subscribers,
+        seats,
+        watching,
+        queue,
+        rooms,
+        rematches,
+        Guests(store, presence, settings.invite_key, new_players, wrong_codes),
+        Settler(store, background, settings.keep_races_days, CONTRIBUTIONS),
+        Replays(store),
+        Leaderboards(store),
+        RoomWatching(store, subscribers, watching, wrong_codes),
+        Daily(store, solver, dealer, seats),
+        Solo(store, solver, dealer, seats),
+        Profiles(store),
+    ]

@@ -1,1 +1,0 @@
-"""Runs, races, the queue, rooms, dailies and ratings."""

@@ -1,0 +1,56 @@
+"""A client's connection, as the features see it."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Awaitable, Callable
+from typing import TypedDict
+
+from samedeal_protocol.messages import Message, Player, encode
+
+Update = Callable[[], Awaitable[None]]
+
+
+class Caller(TypedDict):
+    """The arguments by which a script knows whom it acts for."""
+
+    player: str
+    conn: str
+
+
+class Connection(ABC):
+    """It does one thing at a time: a request, or an update between two requests."""
+
+    __slots__ = ("address", "asked_at", "id", "player")
+
+    def __init__(self, id: str, address: str) -> None:
+        #: NODE:NUMBER, which no other connection on any node has.
+        self.id = id
+        #: The client's address, as the per-address limits count it.
+        self.address = address
+        #: None until `hello`.
+        self.player: Player | None = None
+        #: The earliest that the request in hand can have been sent, by the store's clock.
+        self.asked_at = 0
+
+    @property
+    def player_id(self) -> str:
+        """For handlers that are reached only after `hello`."""
+        assert self.player is not None
+        return self.player.id
+
+    @property
+    def caller(self) -> Caller:
+        return {"player": self.player_id, "conn": self.id}
+
+    def send(self, message: Message) -> None:
+        self.send_frame(encode(message))
+
+    @abstractmethod
+    def send_frame(self, frame: bytes) -> None:
+        """Send a message that is JSON already."""
+
+    @abstractmethod
+    def update_soon(self, update: Update) -> None:
+        """Run `update` between two requests, once however often it is asked for meanwhile."""
+
+    @abstractmethod
+    def close(self, code: int, reason: str) -> None: ...

@@ -1,0 +1,28 @@
+"""What the daily's scripts return."""
+
+from pydantic import Field
+
+from samedeal_server.leaderboards.boards import Page
+from samedeal_server.storage.shapes import Shape
+
+
+class DailyDeal(Shape):
+    #: Why it may not be played as a past daily, if it may not.
+    why_sealed: str | None = None
+    seed: str | None = Field(None, repr=False)
+    solution: str = Field("", repr=False)
+
+
+class Streak(Shape):
+    #: The last day played.
+    day: int = 0
+    length: int = 0
+    best: int = 0
+
+    def current(self, today: int) -> int:
+        return self.length if self.day >= today - 1 else 0
+
+
+class DailyStanding(Page):
+    attempt: str | None = None
+    streak: Streak = Streak()

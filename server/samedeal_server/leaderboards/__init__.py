@@ -1,0 +1,1 @@
+"""The boards, and what a settled run earns on them."""

@@ -1,0 +1,86 @@
+"""Joining and leaving the queue. A place in it lasts as long as the connection."""
+
+from samedeal_protocol import messages as m
+from samedeal_protocol.games import GAMES
+from samedeal_server import metrics
+from samedeal_server.connection import Connection
+from samedeal_server.feature import Feature, Task, handles
+from samedeal_server.players.presence import Presence
+from samedeal_server.players.shapes import PlayerState
+from samedeal_server.races.dealer import Dealer
+from samedeal_server.races.seats import Seats
+from samedeal_server.races.shapes import PlayersRaces
+from samedeal_server.ratings.strength import Strength
+from samedeal_server.refusals import Refusal, known_game
+from samedeal_server.storage.store import Store
+
+from . import pairing
+from .matchmaker import Matchmaker
+from .shapes import Applicant, Waiting
+
+
+class Queue(Feature):
+    def __init__(self, store: Store, dealer: Dealer, presence: Presence, seats: Seats) -> None:
+        self._store = store
+        self._presence = presence
+        self._seats = seats
+        self._matchmakers = {id: Matchmaker(game, store, dealer) for id, game in GAMES.items()}
+        # The game that each connection has been told that it waits for.
+        self._games: dict[Connection, str] = {}
+
+    def set_gauges(self) -> None:
+        metrics.QUEUED.set(len(self._games))
+
+    def tasks(self) -> list[Task]:
+        return [matchmaker.run() for matchmaker in self._matchmakers.values()]
+
+    @handles(m.Queue)
+    async def join(self, connection: Connection, ask: m.Queue) -> m.Queued:
+        game = known_game(ask.game).id
+        applicant = await self._store.fetch(
+            Applicant, "matchmaking.queue.read_applicant", player=connection.player_id, game=game
+        )
+        _check_no_shows(applicant)
+        rating = Strength.load(applicant.rating).rating
+        await self._store.call(
+            "matchmaking.queue.join", **connection.caller, game=game, rating=rating
+        )
+        self._wait_for(connection, game)
+        return m.Queued(ref=ask.ref, game=game)
+
+    @handles(m.LeaveQueue)
+    async def leave(self, connection: Connection, ask: m.LeaveQueue) -> m.LeftQueue:
+        self._wait_for(connection, None)
+        await self._store.call("matchmaking.queue.leave", **connection.caller)
+        # A player who was paired just before gets their `race_start` first.
+        await self._presence.catch_up(connection, await self._presence.read(connection))
+        return m.LeftQueue(ref=ask.ref)
+
+    async def catch_up(self, connection: Connection, state: PlayerState, arriving: bool) -> None:
+        waiting, races = state.section("queue", Waiting), state.section("races", PlayersRaces)
+        assert waiting is not None and races is not None
+        was_paired = races.latest != self._seats.latest(connection)
+        if connection in self._games and not waiting.game and not was_paired:
+            connection.close(m.CloseCode.RESTARTING, "the store has lost your place in the queue")
+        self._wait_for(connection, waiting.game)
+
+    def connection_closed(self, connection: Connection, on_purpose: bool) -> None:
+        self._wait_for(connection, None)
+
+    def _wait_for(self, connection: Connection, game: str | None) -> None:
+        before = self._games.pop(connection, None)
+        if before and before != game:
+            self._matchmakers[before].discard(connection)
+        if game:
+            self._games[connection] = game
+            self._matchmakers[game].add(connection)
+
+
+def _check_no_shows(applicant: Applicant) -> None:
+    retry_at = applicant.no_show_at + pairing.no_show_penalty_ms(applicant.no_shows)
+    if retry_at > applicant.now:
+        message = (
+            f"You made no move in {applicant.no_shows} rated races, so you can queue again in "
+            f"{-((applicant.now - retry_at) // 1000)} s."
+        )
+        raise Refusal(m.ErrorCode.RATE_LIMITED, message, retry_at=retry_at)

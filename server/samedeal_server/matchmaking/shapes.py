@@ -1,0 +1,33 @@
+"""What the queue's scripts return."""
+
+from pydantic import Field
+
+from samedeal_server.storage.shapes import Items, Shape
+
+
+class Applicant(Shape):
+    now: int
+    rating: str | None = None
+    no_shows: int = 0
+    no_show_at: int = 0
+
+
+class Waiting(Shape):
+    """The section `queue` of a player's state."""
+
+    game: str | None = None
+
+
+class Ticket(Shape):
+    """A waiting player's place in a queue."""
+
+    text: str
+    player: str
+    since: int
+    rating: float
+
+
+class Neighbours(Shape):
+    now: int
+    own: Ticket | None = None
+    others: Items[Ticket] = Field(default_factory=list)

@@ -1,0 +1,1 @@
+"""What an operator can do to players and results."""

@@ -1,0 +1,81 @@
+-- A player has one connection, named NODE:NUMBER. Their hash has it as `conn`, and as `since` the
+-- time of the hello that made it theirs.
+--
+-- sd:present:NODE  hash  connection -> player
+
+local db = require('storage.db')
+local deadlines = require('storage.deadlines')
+local hooks = require('storage.hooks')
+local nodes = require('storage.nodes')
+local notify = require('storage.notify')
+local players = require('players.players')
+local refusals = require('storage.refusals')
+
+-- A player who is disconnected for this long is gone.
+local GONE_MS = 60000
+
+local presence = {}
+
+local function present_key(node) return 'sd:present:' .. node end
+
+function presence.node_of(conn) return conn:match('^[^:]+') end
+
+function presence.connection_of(id) return db.call('HGET', players.key(id), 'conn') end
+
+-- Have the player's connection read their state again.
+function presence.notify(id)
+  local conn = presence.connection_of(id)
+  if conn then notify.node(presence.node_of(conn), 'conn', conn) end
+end
+
+function presence.connect(id, conn, since)
+  db.put(players.key(id), {conn = conn, since = since})
+  db.call('HSET', present_key(presence.node_of(conn)), conn, id)
+  deadlines.clear('gone', id)
+  players.keep(id)
+  hooks.run('player_connected', id, conn)
+end
+
+-- Returns the player, unless a newer connection has replaced this one.
+function presence.disconnect(conn)
+  local key = present_key(presence.node_of(conn))
+  local id = db.call('HGET', key, conn)
+  db.call('HDEL', key, conn)
+  if not id or presence.connection_of(id) ~= conn then return nil end
+  db.call('HDEL', players.key(id), 'conn')
+  hooks.run('player_disconnected', id)
+  if hooks.ask('holds_player', id) then deadlines.set_in_service_time('gone', id, GONE_MS) end
+  return id
+end
+
+-- Disconnect some players of a node whose lease has ended. Returns whether there was such a node.
+function presence.disconnect_lapsed(most)
+  local node = nodes.any_lapsed()
+  if not node then return false end
+  local conns = db.call('HRANDFIELD', present_key(node), most)
+  for _, conn in ipairs(conns) do presence.disconnect(conn) end
+  if #conns < most then nodes.remove(node) end
+  return true
+end
+
+function presence.read_connections() return {conns = db.call('HKEYS', present_key(THIS_NODE))} end
+
+-- Wraps a script that acts for `args.player`, so that only their newest connection can run it.
+function presence.as_player(script)
+  return function(args)
+    if presence.connection_of(args.player) ~= args.conn then
+      return refusals.new('unavailable', 'This connection no longer holds your seat.', 'replaced')
+    end
+    return script(args.player, args)
+  end
+end
+
+-- Before a player starts something: give up what yields to a new start, or return the refusal for
+-- one who is busy with something that doesn't.
+function presence.make_free(id)
+  local refusal = hooks.ask('busy', id)
+  if refusal then return refusal end
+  hooks.run('release_player', id)
+end
+
+return presence

@@ -1,0 +1,1 @@
+"""What anyone can look up about a player."""

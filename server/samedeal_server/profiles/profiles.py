@@ -1,0 +1,78 @@
+"""A player's ratings, streaks and history."""
+
+from typing import Any
+
+from pydantic import Json
+
+from samedeal_protocol import messages as m
+from samedeal_protocol.games import GAMES
+from samedeal_server.connection import Connection
+from samedeal_server.daily.shapes import Streak
+from samedeal_server.days import DAY_MS
+from samedeal_server.feature import Access, Feature, handles
+from samedeal_server.races.shapes import RaceState, Result
+from samedeal_server.ratings.strength import Strength
+from samedeal_server.refusals import Refusal
+from samedeal_server.storage.shapes import Items, Shape
+from samedeal_server.storage.store import Store
+
+_PAGE = 20
+
+
+class _Stored(Shape):
+    now: int
+    player: m.Player
+    created_at: int
+    ratings: dict[str, str]
+    streaks: dict[str, Streak]
+    total: int
+    races: Items[Json[m.PastRace]]
+
+
+def history_line(state: RaceState, result: Result, own: m.Standing) -> dict[str, Any]:
+    """The profiles' `Contribution` to a settlement."""
+    assert state.ended_at is not None
+    past = m.PastRace(
+        **own.model_dump(exclude={"player"}),
+        race=state.race,
+        game=state.game,
+        mode=state.mode,
+        ended_at=state.ended_at,
+        players=len(result.standings),
+        opponent=next((other.player for other in result.standings if other != own), None),
+    )
+    return {"history": past.model_dump_json()}
+
+
+class Profiles(Feature):
+    def __init__(self, store: Store) -> None:
+        self._store = store
+
+    @handles(m.GetProfile, access=Access.VISITORS)
+    async def get_profile(self, connection: Connection, ask: m.GetProfile) -> m.Profile:
+        asker = connection.player
+        player = asker.id if ask.player is None and asker else ask.player
+        if player is None:
+            message = "Name a `player`, or send `hello` for your own."
+            raise Refusal(m.ErrorCode.HELLO_REQUIRED, message)
+        stored = await self._store.fetch(
+            _Stored,
+            "profiles.profiles.read_profile",
+            player=player,
+            games=list(GAMES),
+            offset=ask.offset or 0,
+            limit=ask.limit or _PAGE,
+        )
+        today, streaks = stored.now // DAY_MS, stored.streaks
+        return m.Profile(
+            ref=ask.ref,
+            player=stored.player,
+            created_at=stored.created_at,
+            ratings=[Strength.load(stored.ratings.get(game)).shown(game) for game in GAMES],
+            streaks=[
+                m.Streak(game=game, current=streaks[game].current(today), best=streaks[game].best)
+                for game in GAMES
+            ],
+            total=stored.total,
+            races=stored.races,
+        )

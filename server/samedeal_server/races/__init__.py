@@ -1,0 +1,1 @@
+"""A race from its seating to its settlement, whatever its mode."""

@@ -1,0 +1,63 @@
+-- Every way that a run ends comes through `end_run`:
+--   cleared, stuck, move_limit  by its own move (moves.lua)
+--   stopped                     by `stop`, by starting something else, or by a ban
+--   timeout                     by the clock (`run_out`)
+--   beaten                      by the other run's clear (moves.lua), or by a ghost's (`run_out`)
+--   absent                      for no first move, or no connection (hooks.lua)
+
+local clock = require('storage.clock')
+local db = require('storage.db')
+local deadlines = require('storage.deadlines')
+local hooks = require('storage.hooks')
+local notify = require('storage.notify')
+local players = require('players.players')
+local races = require('races.races')
+
+local SETTLE_AGAIN_MS = 1500
+
+local endings = {}
+
+-- This node is to settle the race. If it dies first, the deadline asks another.
+function endings.ask_to_settle(race)
+  notify.node(THIS_NODE, 'ended', race)
+  deadlines.set('settle', race, SETTLE_AGAIN_MS)
+end
+
+function endings.spans_long_outage(race)
+  return clock.long_outages > tonumber(db.call('HGET', races.key(race), 'long'))
+end
+
+local function end_race(race)
+  db.put(races.key(race), {ended_at = clock.now, spoiled = endings.spans_long_outage(race)})
+  deadlines.clear('clock', race)
+  deadlines.clear('idle', race)
+  local game = db.call('HGET', races.key(race), 'game')
+  for _, list in ipairs({'sd:unfinished', races.listed_key(), races.listed_key(game)}) do
+    db.call('ZREM', list, race)
+  end
+  endings.ask_to_settle(race)
+  hooks.run('race_ended', race)
+end
+
+-- Returns false if the run had ended already.
+function endings.end_run(race, id, outcome)
+  local run = db.get(races.run_key(race, id), 'seq', 'outcome')
+  if not run.seq or run.outcome then return false end
+  db.call('HSET', races.run_key(race, id), 'outcome', outcome)
+  db.call('HDEL', players.key(id), 'race')
+  if db.call('HINCRBY', races.key(race), 'running', -1) == 0 then end_race(race) end
+  notify.subscribers(races.key(race), 'race', race)
+  return true
+end
+
+function endings.run_out(race)
+  local outcome = db.call('HGET', races.key(race), 'cutoff_outcome')
+  for _, id in ipairs(races.players_of(race)) do endings.end_run(race, id, outcome) end
+end
+
+-- The time since a race's start. One that outages pause has `down`: their total at its start.
+function endings.elapsed(starts_at, down)
+  return clock.now - starts_at - (down and clock.down - down or 0)
+end
+
+return endings

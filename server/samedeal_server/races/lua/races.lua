@@ -1,0 +1,48 @@
+-- Where a race is stored, and what it says about itself.
+--
+-- sd:race:RACE        hash    the `Plan`, with the fields that its feature adds; starts_at, seats
+--                             (JSON), players, running (runs under way), nodes; down and long (the
+--                             outages before it); ended_at, spoiled; once settled, result and record
+-- sd:run:RACE:PLAYER  hash    conn, seq, at (the last move's time), score, time_ms, dealt (the board
+--                             was sent), outcome; once settled, tail (the end of its log)
+-- sd:log:RACE:PLAYER  string  "move@ms " for each move
+-- sd:unfinished       zset    race -> starts_at
+-- sd:live             zset    the same, for listed races
+-- sd:live:GAME        zset    the same, for one game's
+--
+-- A player's hash has `race` (that of their unfinished run), `latest` and `unsettled`.
+
+local db = require('storage.db')
+local hooks = require('storage.hooks')
+local refusals = require('storage.refusals')
+
+local races = {}
+
+function races.key(race) return 'sd:race:' .. race end
+function races.run_key(race, id) return 'sd:run:' .. race .. ':' .. id end
+function races.log_key(race, id) return 'sd:log:' .. race .. ':' .. id end
+function races.listed_key(game) return game and 'sd:live:' .. game or 'sd:live' end
+
+function races.unknown() return refusals.new('not_found', 'There is no race with that id.') end
+function races.not_yours() return refusals.new('not_found', 'You have no run in a race with that id.') end
+function races.unfinished() return refusals.new('not_revealed', 'That race is still going.') end
+
+function races.players_of(race) return db.words(db.call('HGET', races.key(race), 'players')) end
+
+-- The flags are those of samedeal_protocol/modes.py.
+function races.has_flag(race, flag) return db.has_word(db.call('HGET', races.key(race), 'flags'), flag) end
+
+-- Whether a later release made the race, in a game or mode that this one doesn't have.
+function races.needs_newer_node(race)
+  local known, plan = require('bundle'), db.get(races.key(race), 'game', 'mode')
+  return plan.game ~= nil and not (known.games[plan.game] and known.modes[plan.mode])
+end
+
+-- A sentence on why the race's deal is secret although the race may be over, or nil.
+function races.why_sealed(race)
+  if not races.has_flag(race, 'sealed') then return nil end
+  if races.needs_newer_node(race) then return "This node can't tell whether that race is still secret." end
+  return hooks.ask('why_sealed', race)
+end
+
+return races

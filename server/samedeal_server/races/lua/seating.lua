@@ -1,0 +1,69 @@
+-- Starting a race. Each feature has a script that says whom to seat.
+
+local clock = require('storage.clock')
+local db = require('storage.db')
+local deadlines = require('storage.deadlines')
+local hooks = require('storage.hooks')
+local notify = require('storage.notify')
+local players = require('players.players')
+local presence = require('players.presence')
+local races = require('races.races')
+local ratings = require('ratings.ratings')
+
+local FIRST_MOVE_MS, MOST_UNSETTLED = 30000, 8
+
+local seating = {}
+
+local function seat_player(race, plan, id)
+  local player = db.get(players.key(id), 'conn', 'unsettled')
+  db.put(races.run_key(race, id), {conn = player.conn, seq = 0, at = 0, score = plan.opening_score, time_ms = 0})
+  local unsettled = db.words(player.unsettled)
+  table.insert(unsettled, race)
+  if #unsettled > MOST_UNSETTLED then table.remove(unsettled, 1) end
+  db.put(players.key(id), {race = race, latest = race, unsettled = table.concat(unsettled, ' ')})
+  players.keep(id)
+  hooks.run('player_seated', id)
+  if player.conn then notify.subscribe(races.key(race), presence.node_of(player.conn)) end
+  presence.notify(id)
+  return {player = players.public(id), rating = ratings.get(id, plan.game)}
+end
+
+-- `args.plan` becomes the race's hash.
+function seating.seat(args, ids)
+  local race, plan, seats = args.race, args.plan, {}
+  local function has_flag(flag) return db.has_word(plan.flags, flag) end
+
+  for i, id in ipairs(ids) do seats[i] = seat_player(race, plan, id) end
+  plan.starts_at = clock.now + args.countdown_ms
+  plan.seats, plan.players, plan.running = cjson.encode(seats), table.concat(ids, ' '), #ids
+  plan.down, plan.long = has_flag('outage_pauses') and clock.down, clock.long_outages
+  db.put(races.key(race), plan)
+
+  local set_deadline = plan.down and deadlines.set_in_service_time or deadlines.set
+  set_deadline('clock', race, args.countdown_ms + plan.cutoff_ms)
+  if has_flag('first_move_due') then
+    deadlines.set_in_service_time('idle', race, args.countdown_ms + FIRST_MOVE_MS)
+  end
+  db.call('ZADD', 'sd:unfinished', plan.starts_at, race)
+  if has_flag('listed') then
+    db.call('ZADD', races.listed_key(), plan.starts_at, race)
+    db.call('ZADD', races.listed_key(plan.game), plan.starts_at, race)
+  end
+  clock.beat()
+  return {}
+end
+
+-- Wraps a script that seats `args.race`, so that the node's retry finds it done.
+function seating.once(script)
+  return function(args)
+    if db.call('EXISTS', races.key(args.race)) == 1 then return {} end
+    return script(args)
+  end
+end
+
+-- A race with one live player, and perhaps a ghost.
+seating.seat_alone = seating.once(presence.as_player(function(me, args)
+  return presence.make_free(me) or seating.seat(args, {me})
+end))
+
+return seating

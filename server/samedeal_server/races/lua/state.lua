@@ -1,0 +1,76 @@
+-- The scripts that return a `RaceState`, or a race's record.
+
+local clock = require('storage.clock')
+local db = require('storage.db')
+local hooks = require('storage.hooks')
+local notify = require('storage.notify')
+local races = require('races.races')
+local refusals = require('storage.refusals')
+
+local state = {}
+
+-- Without logs. Returns nil if there is no such race.
+function state.of(race)
+  local found = db.get(
+    races.key(race), 'game', 'mode', 'flags', 'seed', 'chosen_seed', 'opening_score', 'starts_at', 'limit_ms',
+    'cutoff_ms', 'open_table', 'date', 'down', 'ghost', 'seats', 'players', 'nodes', 'ended_at', 'spoiled', 'result'
+  )
+  if not found.game then return nil end
+  found.race, found.now, found.runs = race, clock.now, {}
+  found.paused_ms = found.down and clock.down - found.down
+  found.why_sealed = races.why_sealed(race)
+  found.subscribed = found.result ~= nil or db.has_word(found.nodes, THIS_NODE)
+  if found.result then
+    hooks.run('describe_result', race, found)
+  else
+    for _, id in ipairs(db.words(found.players)) do
+      found.runs[id] = db.get(races.run_key(race, id), 'seq', 'score', 'time_ms', 'dealt', 'outcome', 'conn')
+    end
+  end
+  return found
+end
+
+function state.add_log(found, id)
+  found.runs[id].log = db.call('GET', races.log_key(found.race, id)) or ''
+end
+
+-- The player's own log comes too once the race has started, unless the node has it up to `args.seq`.
+function state.read_for_player(args)
+  local found = state.of(args.race)
+  if not (found and db.has_word(found.players, args.player)) then return races.not_yours() end
+  local run = found.runs[args.player]
+  if run and clock.now >= tonumber(found.starts_at) and tonumber(run.seq) ~= args.seq then
+    state.add_log(found, args.player)
+  end
+  return found
+end
+
+-- At an open table, every log comes too.
+function state.read_for_watcher(args)
+  local found = state.of(args.race)
+  if not found then return races.unknown() end
+  if found.open_table then
+    for id in pairs(found.runs) do state.add_log(found, id) end
+  end
+  return found
+end
+
+function state.read_record(args)
+  local race = db.get(races.key(args.race), 'game', 'record')
+  if not race.game then return races.unknown() end
+  local why_sealed = races.why_sealed(args.race)
+  if why_sealed then return refusals.new('not_revealed', why_sealed) end
+  if not race.record then return races.unfinished() end
+  return {record = race.record}
+end
+
+function state.read_unfinished() return {count = db.call('ZCARD', 'sd:unfinished')} end
+
+-- From now until the race is settled, this node is notified of its changes.
+function state.subscribe(args)
+  local race = db.get(races.key(args.race), 'game', 'result')
+  if race.game and not race.result then notify.subscribe(races.key(args.race), THIS_NODE) end
+  return {}
+end
+
+return state

@@ -1,0 +1,125 @@
+"""From a race whose runs have all ended to its result, its record and its ratings. No I/O."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+from pydantic import ConfigDict
+
+from samedeal_protocol.games import commitment, get_game
+from samedeal_protocol.messages import RECORD_VERSION, Outcome, Record, RunRecord, Standing
+from samedeal_protocol.modes import Flag
+from samedeal_protocol.standings import places
+from samedeal_server.ratings.strength import Strength, after_race
+from samedeal_server.storage.shapes import Shape
+
+from . import ghosts
+from .shapes import RaceState, Result
+
+#: What another feature works out for one player's standing, as fields for its `run_settled` hook.
+Contribution = Callable[[RaceState, Result, Standing], dict[str, Any]]
+
+
+class RatingChange(Shape):
+    #: As stored. The race is settled only if the rating is still what it `was`.
+    was: str | None
+    now: str
+    shown: int
+
+
+class SettledRun(Shape):
+    """What is stored for one player, with the fields of each `Contribution`."""
+
+    model_config = ConfigDict(extra="allow")
+
+    player: str
+    rating: RatingChange | None
+
+
+class Settlement(NamedTuple):
+    record: Record
+    result: Result
+    runs: list[SettledRun]
+
+
+def work_out(state: RaceState, contributions: Sequence[Contribution]) -> Settlement:
+    rated = (
+        Flag.RATED in state.flags
+        and not state.spoiled
+        and all(run.dealt for run in state.runs.values())
+    )
+    runs = _placed(_runs(state))
+    changes: dict[str, RatingChange] = {}
+    if rated:
+        runs, changes = _rated(state, runs)
+    standings = [
+        Standing(**{name: getattr(run, name) for name in Standing.model_fields}) for run in runs
+    ]
+    record = Record(
+        version=RECORD_VERSION,
+        race=state.race,
+        game=state.game,
+        mode=state.mode,
+        seed=state.seed,
+        commitment=commitment(state.game, state.seed),
+        solution=None if state.solution is None else state.solution.split(),
+        runs=runs,
+        chosen_seed=state.chosen_seed,
+        rated=rated,
+        starts_at=state.starts_at,
+        time_limit_ms=state.limit_ms,
+        date=state.date,
+    )
+    seqs = {player: run.seq for player, run in state.runs.items()}
+    result = Result(rated=rated, standings=standings, seqs=seqs)
+    settled = []
+    for own in (standing for standing in standings if not standing.player.ghost):
+        fields: dict[str, Any] = {"player": own.player.id, "rating": changes.get(own.player.id)}
+        for contribute in contributions:
+            fields |= contribute(state, result, own)
+        settled.append(SettledRun(**fields))
+    return Settlement(record, result, settled)
+
+
+def _runs(state: RaceState) -> list[RunRecord]:
+    runs = []
+    for seat in state.seats:
+        run = state.runs[seat.player.id]
+        assert run.outcome is not None
+        runs.append(
+            RunRecord(
+                player=seat.player,
+                place=1,
+                score=run.score,
+                time_ms=run.time_ms,
+                outcome=run.outcome,
+                moves=run.moves(),
+                times_ms=run.times_ms(),
+            )
+        )
+    if state.ghost_run and runs[0].outcome == Outcome.CLEARED:
+        game = get_game(state.game)
+        runs.append(ghosts.beaten_at(game, state.seed, state.ghost_run, runs[0].time_ms))
+    elif state.ghost_run:
+        runs.append(state.ghost_run)
+    return runs
+
+
+def _placed(runs: list[RunRecord]) -> list[RunRecord]:
+    earned = places([(run.score, run.time_ms) for run in runs])
+    placed = [run.model_copy(update={"place": n}) for run, n in zip(runs, earned, strict=True)]
+    return sorted(placed, key=lambda run: run.place)
+
+
+def _rated(
+    state: RaceState, runs: list[RunRecord]
+) -> tuple[list[RunRecord], dict[str, RatingChange]]:
+    stored = [state.runs[run.player.id].rating for run in runs]
+    before = [Strength.load(text) for text in stored]
+    after = after_race(before, [run.place for run in runs])
+    rated, changes = [], {}
+    for run, was, old, new in zip(runs, stored, before, after, strict=True):
+        change = new.rating - old.rating
+        shown = {"rating": new.rating, "rating_change": change, "provisional": new.provisional}
+        rated.append(run.model_copy(update=shown))
+        changes[run.player.id] = RatingChange(was=was, now=new.stored(), shown=new.rating)
+    return rated, changes

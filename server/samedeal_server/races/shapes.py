@@ -1,0 +1,142 @@
+"""A race as it goes into the store, and as it comes back."""
+
+from bisect import bisect_right
+from typing import Annotated, NamedTuple
+
+from pydantic import BeforeValidator, Field, Json, PlainSerializer
+
+from samedeal_protocol.messages import DailyResult, Player, RunRecord, Standing
+from samedeal_server.storage.shapes import Items, Shape
+
+# Text, not `Flag`, since a later release may have stored flags that this one doesn't have.
+Flags = Annotated[
+    frozenset[str],
+    BeforeValidator(lambda flags: flags.split() if isinstance(flags, str) else flags),
+    PlainSerializer(lambda flags: " ".join(sorted(flags))),
+]
+
+
+class Step(NamedTuple):
+    at_ms: int
+    score: int
+    outcome: str | None = None
+
+
+class Ghost(Shape):
+    """What may be shown of a ghost during its race: each rise of its score, and then its end."""
+
+    player: Player
+    steps: list[Step]
+
+    def steps_by(self, elapsed_ms: int) -> int:
+        """How many steps it has taken: at least the first, which is its opening score."""
+        return bisect_right(self.steps, max(elapsed_ms, 0), key=lambda step: step.at_ms)
+
+
+class Plan(Shape):
+    """A race as it is about to be seated."""
+
+    game: str
+    mode: str
+    flags: Flags
+    seed: str = Field(repr=False)
+    solution: str | None = Field(repr=False)
+    chosen_seed: bool
+    opening_score: int
+    limit_ms: int
+    #: When runs are ended, and as what: at the time limit, or sooner by a ghost's clear.
+    cutoff_ms: int
+    cutoff_outcome: str = "timeout"
+    open_table: bool = False
+    date: str | None = None
+    #: A `Ghost` and its `RunRecord`, as JSON.
+    ghost: str | None = None
+    ghost_run: str | None = None
+
+
+class Seated(Shape):
+    player: Player
+    rating: str | None = None
+
+
+class RunState(Shape):
+    seq: int
+    score: int
+    time_ms: int
+    #: Whether the player has been sent their board.
+    dealt: bool = False
+    outcome: str | None = None
+    conn: str | None = None
+    #: Only where the script says that it comes.
+    log: str | None = None
+    #: The player's rating now. It is read only for settling.
+    rating: str | None = None
+
+    def moves(self) -> list[str]:
+        return self._log()[0::2]
+
+    def times_ms(self) -> list[int]:
+        return list(map(int, self._log()[1::2]))
+
+    def _log(self) -> list[str]:
+        assert self.log is not None
+        return self.log.replace("@", " ").split()
+
+
+class Result(Shape):
+    rated: bool
+    standings: list[Standing]
+    #: How many moves each player's run stored.
+    seqs: dict[str, int]
+
+
+class RaceState(Shape):
+    race: str
+    now: int
+    game: str
+    mode: str
+    flags: Flags
+    seed: str = Field(repr=False)
+    chosen_seed: bool = False
+    opening_score: int = 1
+    starts_at: int
+    limit_ms: int
+    seats: Json[list[Seated]]
+    #: Empty once the race is settled.
+    runs: dict[str, RunState]
+    #: Whether the node that asked is notified of the race's changes.
+    subscribed: bool = False
+    #: Why the deal is secret although the race may be over, if it is.
+    why_sealed: str | None = None
+    #: When moves stop being accepted; 0 once the race is settled.
+    cutoff_ms: int = 0
+    #: Where outages pause the clock: their total when the race started, and how much since.
+    down: int | None = None
+    paused_ms: int = 0
+    open_table: bool = False
+    date: str | None = None
+    ghost: Json[Ghost] | None = None
+    ended_at: int | None = None
+    #: Whether it spanned a long outage.
+    spoiled: bool = False
+    #: These two are read only for settling.
+    solution: str | None = Field(None, repr=False)
+    ghost_run: Json[RunRecord] | None = Field(None, repr=False)
+    result: Json[Result] | None = None
+    daily: DailyResult | None = None
+
+    @property
+    def ends_at(self) -> int:
+        return self.starts_at + self.limit_ms + self.paused_ms
+
+    @property
+    def has_started(self) -> bool:
+        return self.now >= self.starts_at
+
+
+class PlayersRaces(Shape):
+    """The section `races` of a player's state."""
+
+    unsettled: Items[str]
+    latest: str | None = None
+    latest_ended_lately: bool = False

@@ -1,0 +1,163 @@
+"""Keeping a connection up to date on a race's scores, for a seat or for a watcher."""
+
+import asyncio
+from abc import ABC, abstractmethod
+from collections.abc import Awaitable, Callable, Collection
+from typing import NamedTuple
+
+from pydantic_core import to_json
+
+from samedeal_protocol.messages import CloseCode
+from samedeal_server.connection import Connection
+from samedeal_server.feature import Feature, notified
+from samedeal_server.refusals import Refusal
+from samedeal_server.storage.store import Store
+
+from .shapes import Ghost, RaceState
+
+
+class Progress(NamedTuple):
+    score: int
+    outcome: str | None = None
+
+
+class Subscribers(Feature):
+    """Who on this node is kept up to date on which race."""
+
+    def __init__(self, store: Store) -> None:
+        self.store = store
+        self._by_race: dict[str, dict[Subscriber, None]] = {}
+
+    def of(self, race: str) -> Collection["Subscriber"]:
+        return self._by_race.get(race, ())
+
+    def add(self, subscriber: "Subscriber") -> None:
+        self._by_race.setdefault(subscriber.race, {})[subscriber] = None
+
+    def discard(self, subscriber: "Subscriber") -> None:
+        others = self._by_race.get(subscriber.race, {})
+        others.pop(subscriber, None)
+        if not others:
+            self._by_race.pop(subscriber.race, None)
+
+    @notified("race")
+    def race_changed(self, race: str) -> None:
+        for subscriber in self.of(race):
+            subscriber.refresh_soon()
+
+    @notified("score")
+    def score_rose(self, race: str, player: str, score: int) -> None:
+        for subscriber in self.of(race):
+            if subscriber.player != player:
+                subscriber.score_rose(player, score)
+
+    def recover(self) -> None:
+        for race in self._by_race:
+            self.race_changed(race)
+
+
+class Subscriber(ABC):
+    """It compares what is stored with what it has sent, so a notification may be lost or double."""
+
+    __slots__ = ("_early_scores", "_timer", "connection", "player", "race", "sent", "subscribers")
+
+    def __init__(
+        self, subscribers: Subscribers, connection: Connection, race: str, player: str | None
+    ) -> None:
+        self.subscribers = subscribers
+        self.connection = connection
+        self.race = race
+        #: The player whose rises this connection learns from `moved`, if any.
+        self.player = player
+        #: Each run's progress as last sent. None until the race has been announced.
+        self.sent: dict[str, Progress] | None = None
+        self._early_scores: dict[str, int] = {}
+        self._timer: asyncio.TimerHandle | None = None
+        subscribers.add(self)
+
+    @property
+    def active(self) -> bool:
+        return self in self.subscribers.of(self.race)
+
+    def leave(self) -> None:
+        self._cancel_timer()
+        self.subscribers.discard(self)
+
+    @abstractmethod
+    async def _update(self) -> None:
+        """Read the race and send what is new."""
+
+    async def refresh(self) -> None:
+        if not self.active:
+            return
+        try:
+            await self._update()
+        except Refusal as refusal:
+            # A failover has lost the race, or this node is too old for it.
+            self.connection.close(CloseCode.RESTARTING, str(refusal))
+
+    def refresh_soon(self) -> None:
+        self.connection.update_soon(self.refresh)
+
+    async def _read_subscribed(self, read: Callable[[], Awaitable[RaceState]]) -> RaceState:
+        """The race, read while this node is subscribed to it, so that no later change is missed."""
+        while not (state := await read()).subscribed:
+            await self.subscribers.store.call("races.state.subscribe", race=self.race)
+        return state
+
+    def score_rose(self, player: str, score: int) -> None:
+        if self.sent is None:
+            # It may be newer than the read that is on its way back.
+            self._early_scores[player] = score
+        else:
+            self._send_if_new(player, score, None)
+
+    def _send_progress(self, state: RaceState) -> None:
+        """Send each run's progress that is new, and set a timer for what the clock brings next."""
+        assert self.sent is not None
+        if state.result:
+            for standing in state.result.standings:
+                self._send_if_new(standing.player.id, standing.score, standing.outcome)
+            return
+        for player, run in state.runs.items():
+            if run.outcome is None and player in self.sent and self.sent[player].outcome:
+                # A failover has lost the end of this run.
+                del self.sent[player]
+            early = self._early_scores.pop(player, 0)
+            score = run.score if run.outcome else max(run.score, early)
+            self._send_if_new(player, score, run.outcome)
+        if state.ended_at is not None:
+            self._cancel_timer()
+        elif not state.has_started:
+            self._set_timer(state.starts_at - state.now, self.refresh_soon)
+        elif state.ghost:
+            self._play_ghost(state.ghost, state.starts_at)
+
+    def _send_if_new(self, player: str, score: int, outcome: str | None) -> None:
+        assert self.sent is not None
+        sent = self.sent.get(player, Progress(-1))
+        has_just_ended = outcome and outcome != sent.outcome
+        has_risen = not sent.outcome and score > sent.score and player != self.player
+        if has_just_ended or has_risen:
+            self.sent[player] = Progress(score, outcome)
+            # This is the commonest frame after `moved`, so it too is built without its model.
+            frame = {"type": "progress", "race": self.race, "player": player}
+            self.connection.send_frame(to_json(frame | {"score": score, "outcome": outcome}))
+
+    def _play_ghost(self, ghost: Ghost, starts_at: int) -> None:
+        steps, elapsed_ms = ghost.steps, self.subscribers.store.now() - starts_at
+        taken = ghost.steps_by(elapsed_ms)
+        self._send_if_new(ghost.player.id, steps[taken - 1].score, steps[taken - 1].outcome)
+        if taken < len(steps):
+            wait_ms = steps[taken].at_ms - elapsed_ms
+            self._set_timer(wait_ms, lambda: self._play_ghost(ghost, starts_at))
+
+    def _set_timer(self, ms: int, callback: Callable[[], None]) -> None:
+        self._cancel_timer()
+        # A timer may fire up to a millisecond early, and would then find nothing to do.
+        self._timer = asyncio.get_running_loop().call_later((ms + 1) / 1000, callback)
+
+    def _cancel_timer(self) -> None:
+        if self._timer:
+            self._timer.cancel()
+            self._timer = None

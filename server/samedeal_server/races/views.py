@@ -1,0 +1,77 @@
+"""Messages built from what may be seen. A seed leaves through `race_end` here, or in a record."""
+
+from typing import Any
+
+from pydantic_core import to_json
+
+from samedeal_protocol.games import Run, commitment
+from samedeal_protocol.messages import Board, RaceEnd
+from samedeal_protocol.messages.fields import Ref
+from samedeal_protocol.modes import Flag
+from samedeal_server.ratings.strength import Strength
+
+from .shapes import RaceState
+
+
+def header(state: RaceState) -> dict[str, Any]:
+    """The fields that `race_start`, `watching` and a listed race share."""
+    players = [seat.player for seat in state.seats]
+    if state.result:
+        players += [run.player for run in state.result.standings if run.player.ghost]
+    elif state.ghost:
+        players.append(state.ghost.player)
+    ratings = None
+    if Flag.RATED in state.flags:
+        ratings = {s.player.id: Strength.load(s.rating).shown(state.game) for s in state.seats}
+    return {
+        "race": state.race,
+        "game": state.game,
+        "mode": state.mode,
+        "players": players,
+        "commitment": commitment(state.game, state.seed),
+        "chosen_seed": state.chosen_seed,
+        "starts_at": state.starts_at,
+        "ends_at": state.ends_at,
+        "open_table": state.open_table,
+        "date": state.date,
+        "ratings": ratings,
+    }
+
+
+def table(race: str, run: Run) -> dict[str, Any]:
+    """The fields that `board` and `watch_board` share."""
+    board = run.board
+    return {"race": race, "seq": run.seq, **board.visible(), "base": board.base, "score": run.score}
+
+
+def board(race: str, run: Run, ends_at: int, ref: Ref | None) -> Board:
+    return Board(ref=ref, **table(race, run), legal=run.board.legal(), ends_at=ends_at)
+
+
+def moved(race: str, run: Run, changed: tuple[str, ...], ref: Ref | None) -> bytes:
+    """Building a `Moved` would double a move's cost. The tests hold this frame to the schema."""
+    frame: dict[str, Any] = {
+        "type": "moved",
+        "race": race,
+        "seq": run.seq,
+        **run.board.visible(changed),
+        "score": run.score,
+        "legal": run.board.legal(),
+    }
+    if ref is not None:
+        frame["ref"] = ref
+    return to_json(frame)
+
+
+def race_end(state: RaceState, ref: Ref | None = None) -> RaceEnd:
+    assert state.result is not None
+    return RaceEnd(
+        ref=ref,
+        race=state.race,
+        seed=None if state.why_sealed else state.seed,
+        rated=state.result.rated,
+        standings=state.result.standings,
+        game=state.game,
+        mode=state.mode,
+        daily=state.daily,
+    )

@@ -1,0 +1,1 @@
+"""Rooms and rematches: racing people whom you chose."""

@@ -1,0 +1,112 @@
+"""Making, joining and starting rooms, and keeping their members up to date."""
+
+from samedeal_protocol import messages as m
+from samedeal_protocol.games import GAMES, get_game
+from samedeal_protocol.messages.fields import Ref
+from samedeal_server.background import Background
+from samedeal_server.connection import Connection
+from samedeal_server.feature import Feature, handles
+from samedeal_server.ids import new_code
+from samedeal_server.players.shapes import PlayerState
+from samedeal_server.races.dealer import Dealer, make_plan
+from samedeal_server.rates import AddressLimit
+from samedeal_server.refusals import Refusal, known_game
+from samedeal_server.storage.store import Store
+
+from .codes import trying_code
+from .shapes import RoomState
+
+_SEATS = 2
+
+
+class Rooms(Feature):
+    def __init__(
+        self, store: Store, dealer: Dealer, background: Background, wrong_codes: AddressLimit
+    ) -> None:
+        self._store = store
+        self._dealer = dealer
+        self._background = background
+        self._wrong_codes = wrong_codes
+        # The room as each member's connection was last sent it.
+        self._sent: dict[Connection, m.Room] = {}
+
+    @handles(m.CreateRoom)
+    async def create(self, connection: Connection, ask: m.CreateRoom) -> None:
+        game = known_game(ask.game)
+        settings = {
+            "game": game.id,
+            "seats": ask.seats or _SEATS,
+            "time_limit_s": ask.time_limit_s or game.time_limit_s,
+            "seed": ask.seed,
+            "open_table": ask.open_table,
+        }
+        while True:
+            try:
+                return await self._change(
+                    connection, ask.ref, "rooms.requests.create", code=new_code(), room=settings
+                )
+            except Refusal as refusal:
+                # Stale means that the code is taken.
+                if not refusal.is_stale:
+                    raise
+
+    @handles(m.JoinRoom)
+    async def join(self, connection: Connection, ask: m.JoinRoom) -> None:
+        with trying_code(self._wrong_codes, connection.address):
+            await self._change(connection, ask.ref, "rooms.requests.join", code=ask.code)
+
+    @handles(m.StartRoom)
+    async def start(self, connection: Connection, ask: m.StartRoom) -> None:
+        await self._change(connection, ask.ref, "rooms.requests.start")
+
+    @handles(m.LeaveRoom)
+    async def leave(self, connection: Connection, ask: m.LeaveRoom) -> m.LeftRoom:
+        await self._store.call("rooms.requests.leave", **connection.caller)
+        self._sent.pop(connection, None)
+        return m.LeftRoom(ref=ask.ref)
+
+    async def catch_up_before_races(
+        self, connection: Connection, state: PlayerState, arriving: bool
+    ) -> None:
+        """A member sees the room fill before its race starts. After `welcome`, races come first."""
+        if not arriving:
+            await self.catch_up(connection, state, arriving)
+
+    async def catch_up(self, connection: Connection, state: PlayerState, arriving: bool) -> None:
+        room, sent = state.section("room", RoomState), self._sent.get(connection)
+        if room is None:
+            if self._sent.pop(connection, None):
+                connection.send(m.LeftRoom())
+            return
+        shown = m.Room(**room.shown())
+        if sent and sent.race is None:
+            # Those who are in a room's race hear of it through `race_start`.
+            shown = shown.model_copy(update={"race": None})
+        if shown != sent:
+            self._send(connection, room, None)
+        self._deal_if_starting(room)
+
+    def connection_closed(self, connection: Connection, on_purpose: bool) -> None:
+        self._sent.pop(connection, None)
+
+    async def _change(
+        self, connection: Connection, ref: Ref | None, script: str, **args: object
+    ) -> None:
+        """Run a member's script, and answer with the room that it returns."""
+        room = await self._store.fetch(RoomState, script, **connection.caller, **args)
+        self._send(connection, room, ref)
+        self._deal_if_starting(room)
+
+    def _send(self, connection: Connection, room: RoomState, ref: Ref | None) -> None:
+        shown = self._sent[connection] = m.Room(**room.shown())
+        connection.send(shown.model_copy(update={"ref": ref}))
+
+    def _deal_if_starting(self, room: RoomState) -> None:
+        if room.starting and room.game in GAMES:
+            self._background.start(f"room:{room.code}:{room.latest}", lambda: self._deal(room))
+
+    async def _deal(self, room: RoomState) -> None:
+        game = get_game(room.game)
+        async with self._dealer.deal(game, room.seed) as deal:
+            plan = make_plan(game, "room", deal, room.time_limit_s, open_table=room.open_table)
+            await self._dealer.seat("rooms.requests.seat", plan, code=room.code, after=room.latest)

@@ -1,0 +1,1 @@
+"""Races with one live player: practice, the house and ghosts."""

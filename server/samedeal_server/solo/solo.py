@@ -1,0 +1,64 @@
+"""Starting a practice, a race against the house, or one against the ghost of a finished run."""
+
+from samedeal_protocol import messages as m
+from samedeal_protocol.games import LEVELS, get_game
+from samedeal_server.connection import Connection
+from samedeal_server.deals.solver import Deal, Solver
+from samedeal_server.deals.supply import REQUEST_PATIENCE_S
+from samedeal_server.feature import Feature, handles
+from samedeal_server.races import ghosts
+from samedeal_server.races.dealer import Dealer, make_plan
+from samedeal_server.races.records import read_record
+from samedeal_server.races.seats import Seats
+from samedeal_server.races.shapes import Plan
+from samedeal_server.refusals import Refusal, check_release_has, known_game
+from samedeal_server.storage.store import Store
+
+_PRACTICE_LIMIT_S = 3600
+
+
+class Solo(Feature):
+    def __init__(self, store: Store, solver: Solver, dealer: Dealer, seats: Seats) -> None:
+        self._store = store
+        self._solver = solver
+        self._dealer = dealer
+        self._seats = seats
+
+    @handles(m.Practice, costly=True)
+    async def practice(self, connection: Connection, ask: m.Practice) -> None:
+        game = known_game(ask.game)
+        async with self._dealer.deal(game, ask.seed, REQUEST_PATIENCE_S) as deal:
+            race = await self._seat(
+                connection, make_plan(game, "practice", deal, _PRACTICE_LIMIT_S)
+            )
+        await self._seats.begin(connection, race, ask.ref)
+
+    @handles(m.RaceHouse, costly=True)
+    async def race_house(self, connection: Connection, ask: m.RaceHouse) -> None:
+        game = known_game(ask.game)
+        if ask.level not in LEVELS:
+            raise Refusal(m.ErrorCode.BAD_MESSAGE, f"The levels are {', '.join(LEVELS)}.")
+        async with self._dealer.deal(game, patience_s=REQUEST_PATIENCE_S) as deal:
+            moves, times_ms = await self._solver.house_run(game.id, deal.seed, ask.level)
+            house = ghosts.house(game, deal.seed, ask.level, moves, times_ms)
+            race = await self._seat(
+                connection, ghosts.add_to(make_plan(game, "house", deal), house)
+            )
+        await self._seats.begin(connection, race, ask.ref)
+
+    @handles(m.RaceGhost, costly=True)
+    async def race_ghost(self, connection: Connection, ask: m.RaceGhost) -> None:
+        record = await read_record(self._store, ask.race)
+        check_release_has(record.game, record.mode)
+        run = next((run for run in record.runs if ask.player in (None, run.player.id)), None)
+        if run is None:
+            raise Refusal(m.ErrorCode.NOT_FOUND, "That player has no run in that race.")
+        game = get_game(record.game)
+        deal = Deal(record.seed, None if record.solution is None else " ".join(record.solution))
+        plan = make_plan(game, "ghost", deal, record.time_limit_ms and record.time_limit_ms // 1000)
+        ghost = ghosts.recording(game, record.seed, run)
+        race = await self._seat(connection, ghosts.add_to(plan, ghost))
+        await self._seats.begin(connection, race, ask.ref)
+
+    async def _seat(self, connection: Connection, plan: Plan) -> str:
+        return await self._dealer.seat("races.seating.seat_alone", plan, **connection.caller)

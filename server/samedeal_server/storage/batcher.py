@@ -1,0 +1,213 @@
+"""A node's calls to Redis: all that are waiting go in one round trip, and then the next.
+
+One connection and one reader mean that replies come in the order of execution, that no reply can
+reach the wrong caller, and that one fsync serves a whole batch. Each client has at most one request
+here at a time, so the backlog is bounded by the connections.
+"""
+
+import asyncio
+from collections import deque
+from dataclasses import dataclass, field
+from typing import Any
+
+import structlog
+from pydantic_core import from_json, to_json
+from redis import exceptions
+
+from samedeal_protocol.messages import ErrorCode
+from samedeal_server import metrics
+from samedeal_server.errors import StartupError, StoreUnavailable
+from samedeal_server.refusals import Refusal
+
+from .link import FAULTS, RECONNECT_S, TIMEOUT_S, Link
+from .scripts import with_file_names
+
+# Small enough that moves never wait long behind a crowd of hellos.
+_MOST_CALLS = 100
+_MOST_ITEMS = 1000
+
+log = structlog.get_logger()
+
+
+@dataclass(slots=True)
+class _Call:
+    function: str
+    args: bytes
+    reply: "asyncio.Future[bytes]"
+
+    def answer(self, reply: bytes, retried: bool) -> None:
+        if self.reply.done():
+            return
+        if b'"refused":' in reply and "refused" in (found := from_json(reply)):
+            refusal = Refusal(ErrorCode(found.pop("refused")), **found)
+            # The first try may be the very reason that the second was turned away.
+            self.reply.set_exception(StoreUnavailable() if retried else refusal)
+        else:
+            self.reply.set_result(reply)
+
+    def fail(self) -> None:
+        if not self.reply.done():
+            self.reply.set_exception(StoreUnavailable())
+
+
+@dataclass(slots=True)
+class _CombinedCall:
+    """Many callers' items in one call, whose reply is a list with an answer for each."""
+
+    function: str
+    items: list[object] = field(default_factory=list)
+    answers: "list[asyncio.Future[Any]]" = field(default_factory=list)
+
+    @property
+    def args(self) -> bytes:
+        return to_json({"items": self.items})
+
+    def answer(self, reply: bytes, retried: bool) -> None:
+        for answer, value in zip(self.answers, from_json(reply), strict=True):
+            if not answer.done():
+                answer.set_result(value)
+
+    def fail(self) -> None:
+        for answer in self.answers:
+            if not answer.done():
+                answer.set_exception(StoreUnavailable())
+
+
+class Batcher:
+    def __init__(self, link: Link) -> None:
+        self.up = False
+        #: Rises whenever a request or its answer may have been lost.
+        self.faults = 0
+        self._link = link
+        self._loop = asyncio.get_running_loop()
+        self._calls: deque[_Call] = deque()
+        self._combined: deque[_CombinedCall] = deque()
+        self._shared: dict[tuple[str, bytes], asyncio.Future[bytes]] = {}
+        self._work = asyncio.Event()
+
+    async def open(self) -> None:
+        try:
+            while not self.up:
+                try:
+                    await self._connect()
+                except exceptions.BusyLoadingError:
+                    await asyncio.sleep(RECONNECT_S)
+        except exceptions.AuthenticationError:
+            raise StartupError(f"Redis at {self._link.name} refused the password.") from None
+        except FAULTS as error:
+            cause = " ".join(str(error).split()) or f"no answer in {TIMEOUT_S:g} s"
+            raise StartupError(f"Can't use Redis at {self._link.name}: {cause}") from None
+
+    async def close(self) -> None:
+        self.up = False
+        await self._link.close()
+        self._fail_waiting()
+
+    async def call(
+        self, function: str, args: dict[str, Any], *, urgent: bool = False, share: bool = False
+    ) -> bytes:
+        """A script's JSON reply. With `share`, join an equal call that is yet to go."""
+        if not self.up:
+            raise StoreUnavailable
+        key = function, to_json(_without_none(args))
+        reply = self._shared.get(key) if share else None
+        if reply is None:
+            reply = self._loop.create_future()
+            (self._calls.appendleft if urgent else self._calls.append)(_Call(*key, reply))
+            self._work.set()
+        if not share:
+            return await reply
+        if key not in self._shared:
+            self._shared[key] = reply
+            # If every caller leaves, asyncio would log a refusal as an error that nobody saw.
+            reply.add_done_callback(asyncio.Future.exception)
+        return await asyncio.shield(reply)
+
+    def combine(self, function: str, item: object) -> "asyncio.Future[Any]":
+        """Add an item to the next call of this function, which goes ahead of all single calls."""
+        if not self.up:
+            raise StoreUnavailable
+        last = self._combined[-1] if self._combined else None
+        if last is None or last.function != function or len(last.items) == _MOST_ITEMS:
+            self._combined.append(last := _CombinedCall(function))
+            self._work.set()
+        last.items.append(item)
+        last.answers.append(answer := self._loop.create_future())
+        return answer
+
+    async def run(self) -> None:
+        while True:
+            if not (self._combined or self._calls):
+                self._work.clear()
+                await self._work.wait()
+                continue
+            batch = self._next_batch()
+            try:
+                replies, retried = await self._send(batch)
+            except FAULTS as error:
+                await self._wait_for_redis(error, batch)
+                continue
+            for call, reply in zip(batch, replies, strict=True):
+                if isinstance(reply, Exception):
+                    log_script_failure(call.function, str(reply))
+                    call.fail()
+                else:
+                    call.answer(reply, retried)
+
+    def _next_batch(self) -> list[_Call | _CombinedCall]:
+        batch: list[_Call | _CombinedCall] = [self._combined.popleft()] if self._combined else []
+        batch += [self._calls.popleft() for _ in range(min(len(self._calls), _MOST_CALLS))]
+        self._shared.clear()
+        return batch
+
+    async def _send(self, batch: list[_Call | _CombinedCall]) -> tuple[list[Any], bool]:
+        """The replies, and whether they are those of a second try."""
+        commands = [self._link.command(call.function, call.args) for call in batch]
+        try:
+            return await self._link.round_trip(commands), False
+        except exceptions.RedisError:
+            # Every script is safe to repeat, so a broken connection costs nobody an error.
+            self._count_fault()
+            await self._connect()
+            return await self._link.round_trip(commands), True
+
+    async def _connect(self) -> None:
+        await self._link.connect()
+        self.up = True
+
+    async def _wait_for_redis(self, error: Exception, batch: list[_Call | _CombinedCall]) -> None:
+        """Fail what waits, so that nothing piles up while Redis is away, and connect again."""
+        self.up = False
+        self._count_fault()
+        log.warning("redis_lost", redis=self._link.name, error=str(error) or "timed out")
+        for call in batch:
+            call.fail()
+        self._fail_waiting()
+        while not self.up:
+            await asyncio.sleep(RECONNECT_S)
+            try:
+                await self._connect()
+            except FAULTS:
+                metrics.REDIS_ERRORS.inc()
+        log.info("redis_back", redis=self._link.name)
+
+    def _fail_waiting(self) -> None:
+        while self._combined or self._calls:
+            for call in self._next_batch():
+                call.fail()
+
+    def _count_fault(self) -> None:
+        self.faults += 1
+        metrics.REDIS_ERRORS.inc()
+
+
+def log_script_failure(script: str, error: str) -> None:
+    metrics.REDIS_ERRORS.inc()
+    log.error("script_failed", script=script, error=with_file_names(error))
+
+
+def _without_none(value: Any) -> Any:
+    """In Lua a JSON null is true, and an absent field is the nil that scripts test for."""
+    if isinstance(value, dict):
+        return {name: _without_none(item) for name, item in value.items() if item is not None}
+    return [_without_none(item) for item in value] if isinstance(value, list) else value

@@ -1,0 +1,96 @@
+"""Every feature's Lua, bundled into the script that Redis runs.
+
+`FEATURE/lua/NAME.lua` is the module `FEATURE.NAME`. It returns a table of functions, and loads
+others with `require`. A call names one function, as in `rooms.requests.join`. That gets the call's
+arguments as a table, and returns a table that comes back as JSON. `THIS_NODE` is the caller's id.
+
+A function whose name begins with `read_` runs under Redis's `no-writes` flag.
+"""
+
+import hashlib
+import re
+from bisect import bisect_right
+from collections.abc import Iterable
+from dataclasses import dataclass
+from importlib.resources import files
+
+from samedeal_protocol.games import GAMES
+from samedeal_protocol.modes import MODES
+
+# A module's body runs only when it is first required, so a call pays only for what it uses.
+_OPENING = """local THIS_NODE = ARGV[3]
+local loaded, load_module = {}, nil
+local function require(name)
+  loaded[name] = loaded[name] or load_module(name) or error('there is no module ' .. name)
+  return loaded[name]
+end
+function load_module(name)
+"""
+_CLOSING = """end
+local module, name = ARGV[1]:match('(.+)%.(.+)')
+local reply = require(module)[name](cjson.decode(ARGV[2]))
+if loaded['storage.notify'] then loaded['storage.notify'].publish() end
+return cjson.encode(reply)
+"""
+
+
+@dataclass(frozen=True)
+class Script:
+    source: str
+    sha: str
+
+
+def _read_modules() -> dict[str, str]:
+    return {
+        f"{feature.name}.{file.name.removesuffix('.lua')}": file.read_text("utf-8")
+        for feature in sorted(files("samedeal_server").iterdir(), key=lambda found: found.name)
+        if (feature / "lua").is_dir()
+        for file in sorted((feature / "lua").iterdir(), key=lambda found: found.name)
+        if file.name.endswith(".lua")
+    }
+
+
+def _bundle_module(names: Iterable[str]) -> str:
+    """The module `bundle`: the hooks modules, games and modes that this release has."""
+    hooks = ", ".join(f"'{name}'" for name in names if name.endswith(".hooks"))
+    games = ", ".join(f"{game} = true" for game in GAMES)
+    modes = ", ".join(f"{mode} = '{' '.join(sorted(flags))}'" for mode, flags in MODES.items())
+    return f"return {{hooks = {{{hooks}}}, games = {{{games}}}, modes = {{{modes}}}}}\n"
+
+
+def _bundle() -> tuple[str, dict[int, str]]:
+    """The script's text, and each module by the line that comes before its first."""
+    modules = _read_modules()
+    # storage.hooks runs the others, and is not one of them.
+    modules["bundle"] = _bundle_module(name for name in modules if name != "storage.hooks")
+    text, starts = _OPENING, {}
+    for name, body in modules.items():
+        text += f"if name == '{name}' then\n"
+        starts[text.count("\n") + 1] = name  # One more, for the line of flags.
+        text += f"{body}end\n"
+    return text + _CLOSING, starts
+
+
+def _script(flags: str) -> Script:
+    # With this line, a Redis that is full or a replica refuses a whole script, never half of one.
+    source = f"#!lua flags={flags}\n{_TEXT}"
+    return Script(source, hashlib.sha1(source.encode(), usedforsecurity=False).hexdigest())
+
+
+_TEXT, _STARTS = _bundle()
+WRITING, READING = _script(""), _script("no-writes")
+
+
+def script_for(function: str) -> Script:
+    return READING if ".read_" in function else WRITING
+
+
+def with_file_names(error: str) -> str:
+    """Redis's error, with each line of the bundle given as a file and a line in it."""
+
+    def in_file(found: re.Match[str]) -> str:
+        line, starts = int(found[1]), list(_STARTS)
+        start = starts[max(bisect_right(starts, line) - 1, 0)]
+        return f"{_STARTS[start].replace('.', '/lua/')}.lua:{line - start}"
+
+    return re.sub(r"@?user_script:(\d+)", in_file, error)

@@ -1,4 +1,0 @@
--- uses: caller
-
-leave_queue(me)
-return {}

@@ -1,3 +1,0 @@
--- uses: serving
-
-return {now = now}

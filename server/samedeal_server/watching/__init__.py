@@ -1,0 +1,1 @@
+"""Listing races and watching them."""

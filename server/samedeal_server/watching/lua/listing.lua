@@ -1,0 +1,14 @@
+local db = require('storage.db')
+local races = require('races.races')
+local state = require('races.state')
+
+local listing = {}
+
+-- The newest listed races, of one game or of all.
+function listing.read_races(args)
+  local key, found = races.listed_key(args.game), {}
+  for _, race in ipairs(db.call('ZRANGE', key, 0, args.limit - 1, 'REV')) do found[#found + 1] = state.of(race) end
+  return {total = db.call('ZCARD', key), races = found}
+end
+
+return listing

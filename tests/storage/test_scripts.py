@@ -1,0 +1,67 @@
+"""The rules that the server's Lua keeps, and how its failures are reported."""
+
+import re
+import tomllib
+
+import pytest
+
+from samedeal_protocol.modes import MODES
+from samedeal_server.errors import StoreUnavailable
+from samedeal_server.storage import scripts
+from samedeal_server.storage.store import store_for_operator
+from tests.spec.pages import ROOT
+
+SERVER = ROOT / "server" / "samedeal_server"
+LUA = {f"{file.parts[-3]}.{file.stem}": file.read_text("utf-8") for file in SERVER.glob("*/lua/*")}
+
+
+def test_lua_requires_only_its_own_feature_and_those_below():
+    contracts = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["importlinter"]
+    (layers,) = [
+        each["layers"] for each in contracts["contracts"] if each.get("containers") == [SERVER.name]
+    ]
+    depth = {name: number for number, layer in enumerate(layers) for name in layer.split(" | ")}
+    for module, text in LUA.items():
+        feature = module.partition(".")[0]
+        for required in re.findall(r"require\('(\w+\.\w+)'\)", text):
+            other = required.partition(".")[0]
+            assert required in LUA and (other == feature or depth[other] > depth[feature]), module
+
+
+def test_no_script_compares_the_name_of_a_mode():
+    comparison = re.compile(rf"mode'?\)? *[=~]= *'|[=~]= *'({'|'.join(MODES)})'")
+    assert [module for module, text in LUA.items() if comparison.search(text)] == []
+
+
+def test_every_function_that_python_names_exists():
+    sources = "".join(file.read_text("utf-8") for file in SERVER.rglob("*.py"))
+    features = "|".join({module.partition(".")[0] for module in LUA})
+    named = re.findall(rf'"((?:{features})\.\w+)\.(\w+)"', sources)
+    assert len(named) > 30
+    for module, function in named:
+        assert re.search(rf"^(function )?\w+\.{function}\b", LUA[module], re.M), (module, function)
+
+
+def test_the_docs_list_every_hook():
+    page = (ROOT / "docs" / "extending.md").read_text("utf-8")
+    hooks = set(re.findall(r"hooks\.(?:run|ask|each)\('(\w*[a-z])'", "".join(LUA.values())))
+    assert len(hooks) > 10 and {hook for hook in hooks if f"`{hook}" not in page} == set()
+
+
+def test_redis_refuses_a_write_in_a_read(redis):
+    reading = scripts.script_for("players.requests.read_state")
+    with pytest.raises(Exception, match="Write commands are not allowed"):
+        redis.db.eval(reading.source, 0, "storage.format.open", '{"current": "2"}', "")
+
+
+async def test_an_error_names_its_file_and_line(redis, monkeypatch):
+    errors = []
+    monkeypatch.setattr(
+        "samedeal_server.storage.batcher.log.error", lambda event, **facts: errors.append(facts)
+    )
+    redis.db.set("sd:live", "no sorted set")
+    async with store_for_operator(redis.url) as store:
+        with pytest.raises(StoreUnavailable):
+            await store.call("watching.listing.read_races", limit=1)
+    line = int(re.search(r"watching/lua/listing.lua:(\d+)", errors[0]["error"])[1])
+    assert "ZRANGE" in LUA["watching.listing"].splitlines()[line - 1]
