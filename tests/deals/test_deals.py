@@ -117,6 +117,15 @@ async def test_a_dead_solver_is_replaced(server, join):
     assert len(deals) == 8 and server.log().count("solver_died") == killed >= 2
 
 
+async def test_a_node_that_cannot_deal_is_unhealthy_until_it_can(new_solvers, start_server):
+    new_solvers.write_text("fail")
+    server = start_server()
+    await eventually(lambda: server.get("/healthz")[0] == 503)
+    assert "the solver keeps failing" in server.get("/healthz")[1]
+    new_solvers.write_text("")
+    await eventually(lambda: server.get("/healthz")[0] == 200)
+
+
 @pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL], ids=lambda how: how.name)
 def test_no_solver_outlives_its_node(start_server, how):
     server = start_server(deal_supply=10_000)
