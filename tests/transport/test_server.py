@@ -108,17 +108,17 @@ async def test_an_open_websocket_keeps_no_request_and_no_task(serve):
     assert len(asyncio.all_tasks()) <= tasks
 
 
-async def test_a_connection_is_freed_without_the_cycle_collector(serve):
+async def test_a_connection_is_freed_without_the_cycle_collector(serve, fast_clock):
     def alive():
-        return sum(isinstance(o, HttpConnection | ServerProtocol) for o in gc.get_objects())
+        return {o for o in gc.get_objects() if type(o) in (HttpConnection, ServerProtocol)}
 
     served = await serve()
-    gc.collect()
-    before = alive()
+    before = alive()  # Held, so that what other tests left can't be freed meanwhile.
     gc.disable()
     try:
         await served.get("/healthz")
-        await served.websocket()
+        raw = await served.websocket(early=frame(b"hi"))
+        assert [await raw.frame() for _ in range(2)][1] == (Opcode.PING, b"")  # Ticks have run.
         served.hang_up()
         served.echoes.clear()
         await eventually(lambda: alive() == before)

@@ -3,7 +3,7 @@
 import asyncio
 import contextlib
 import socket
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from email.utils import formatdate
 from functools import partial
 from http import HTTPStatus
@@ -129,11 +129,14 @@ class Server:
             self._state.default_headers = [(b"date", formatdate(usegmt=True).encode())]
             for group in groups:
                 await asyncio.sleep(TICK_S / len(groups))
-                for websocket in list(group):
-                    websocket.tick()
-            for connection in self._http.all():
-                connection.tick()
+                _tick(group)
+            _tick(self._http.all())
 
     async def _all_closed(self) -> None:
         while self._websockets or self._http:
             await asyncio.sleep(0.01)
+
+
+def _tick(connections: Iterable[WebSocket | HttpConnection]) -> None:
+    for connection in list(connections):
+        connection.tick()
