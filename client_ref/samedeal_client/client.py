@@ -53,6 +53,8 @@ class Client:
     ) -> None:
         #: One for each reading of a pasted invite key; none for an anonymous client.
         self._hellos = hellos
+        #: What an anonymous client says again on each new connection.
+        self._identify: messages.Identify | None = None
         self._player: Player | None = None
         self._clock_offset_ms = 0.0
         self._link = Link(addresses, patience, self._greet, self._apply)
@@ -128,6 +130,19 @@ class Client:
         began = time.monotonic()
         await self._link.ask(messages.Ping(), messages.Pong)
         return time.monotonic() - began
+
+    async def identify(
+        self, *, token: str | None = None, invite: str | None = None
+    ) -> messages.Identified:
+        """Have an anonymous client admitted to a private server, and with a token known as a
+        player, without taking that player's seat from the client that has it."""
+        token = token and pasted.token(token)
+        keys = pasted.invite_keys(invite) if invite else [None]
+        *others, last = [checked(messages.Identify, token=token, invite=key) for key in keys]
+        for request in others:
+            with suppress(InviteRequired):
+                return await self._be_known(request)
+        return await self._be_known(last)
 
     async def set_name(self, name: str) -> Player:
         """Change your name."""
@@ -273,8 +288,15 @@ class Client:
     async def _start(self, request: Message, wait: bool = True) -> Race:
         return await _once_started(await self._lobby.start(request), wait)
 
+    async def _be_known(self, request: messages.Identify) -> messages.Identified:
+        answer = await self._link.ask(request, messages.Identified)
+        self._identify = request
+        return answer
+
     async def _greet(self, connection: Connection) -> None:
         welcome = await self._say_hello(connection) if self._hellos else None
+        if self._identify:
+            await connection.ask(self._identify)
         # Requests are answered in order, so this comes after all that follows `welcome`.
         began = time.monotonic()
         pong = await connection.ask(messages.Ping())

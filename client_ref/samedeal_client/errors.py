@@ -80,6 +80,10 @@ class Banned(Refused):
     code = ErrorCode.BANNED.value
 
 
+class SeatTaken(Refused):
+    code = ErrorCode.SEAT_TAKEN.value
+
+
 class Busy(Refused):
     code = ErrorCode.BUSY.value
 

@@ -19,7 +19,7 @@ class Caller(TypedDict):
 class Connection(ABC):
     """It does one thing at a time: a request, or an update between two requests."""
 
-    __slots__ = ("address", "asked_at", "id", "player")
+    __slots__ = ("address", "admitted", "asked_at", "id", "identified", "player")
 
     def __init__(self, id: str, address: str) -> None:
         #: NODE:NUMBER, which no other connection on any node has.
@@ -28,8 +28,16 @@ class Connection(ABC):
         self.address = address
         #: None until `hello`.
         self.player: Player | None = None
+        #: From `identify`: whether a private server lets it look, and whose token it has shown.
+        self.admitted = False
+        self.identified: Player | None = None
         #: The earliest that the request in hand can have been sent, by the store's clock.
         self.asked_at = 0
+
+    @property
+    def asker(self) -> Player | None:
+        """Whose own entries a read includes. This needs no seat."""
+        return self.player or self.identified
 
     @property
     def player_id(self) -> str:

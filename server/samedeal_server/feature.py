@@ -15,7 +15,7 @@ class Access(Enum):
     """Who may make a request."""
 
     ANYONE = auto()
-    #: Anyone on a public server, and only players on a private one.
+    #: Anyone on a public server, and on a private one those who have said who they are.
     VISITORS = auto()
     #: Those who have said `hello`.
     PLAYERS = auto()

@@ -121,6 +121,20 @@ async def test_a_streak_counts_consecutive_days_of_one_game(club, join):
     assert await streaks() == [(1, 3), (0, 0)]
 
 
+async def test_attempts_under_48_hours_apart_keep_a_streak(club, join):
+    ada, hour_ms = await join(club), 3_600_000
+    midnight = (club.redis.now() // DAY_MS + 1) * DAY_MS
+    # 09:00 and, the next day, 19:00 in UTC-8. Then 47 hours more, and then 49.
+    dates = []
+    for hours, streak in (17, 1), (51, 2), (98, 3), (147, 1):
+        club.redis.advance_to(midnight + hours * hour_ms)
+        assert (await daily_run(ada, 1))["daily"]["streak"] == streak
+        dates.insert(0, ada.start["date"])
+    assert [race["date"] for race in (await ada.do("get_profile"))["races"]] == dates
+    info = await ada.do("get_daily", game="bobby")
+    assert info["streak_ends_at"] == ada.start["starts_at"] + 48 * hour_ms
+
+
 async def assert_sealed(club, join, wire, finished, seed):
     """Try every route to a finished attempt's deal."""
     race, date = finished.race, finished.start["date"]

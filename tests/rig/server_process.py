@@ -53,7 +53,10 @@ class ServerProcess:
 
     def _ready(self):
         assert self.process.poll() is None, self.log()
-        return re.search(r"ready at http://\S+:(\d+)\s", self._out.read_text())
+        return re.search(r"ready at http://\S+:(\d+)\s", self.output())
+
+    def output(self):
+        return self._out.read_text()
 
     def log(self):
         return self._log.read_text()

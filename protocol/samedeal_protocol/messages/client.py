@@ -22,6 +22,22 @@ class Hello(Message):
     token: str | None = optional("From an earlier `welcome`.", max_length=256)
     bot: bool | None = optional("True for a program. It is fixed when the player is made.")
     invite: str | None = optional("A private server's key, for a new player.", max_length=256)
+    client: Id | None = optional("Any text that tells this client from the player's others.")
+    take_over: bool | None = optional(
+        "False to get `seat_taken` if the player is connected, unless from this same `client`."
+    )
+
+
+class Identify(Message):
+    """Be known without taking the player's seat. Answer: `identified`. Needs no `hello`.
+
+    Reads then have your own entries, and a private server allows reading and watching. It can be
+    sent again, and `hello` can follow it.
+    """
+
+    type: Literal["identify"] = "identify"
+    token: str | None = optional("From an earlier `welcome`.", max_length=256)
+    invite: str | None = optional("A private server's key, to look as nobody.", max_length=256)
 
 
 class Ping(Message):
@@ -237,6 +253,7 @@ class WatchRoom(Message):
 
     type: Literal["watch_room"] = "watch_room"
     code: TypedCode
+    latest: bool | None = optional("True to be sent the room's latest race even if it has ended.")
 
 
 class Unwatch(Message):
@@ -247,6 +264,7 @@ class Unwatch(Message):
 
 ClientMessage = Annotated[
     Hello
+    | Identify
     | Ping
     | SetName
     | Queue

@@ -10,6 +10,7 @@ class ErrorCode(StrEnum):
     BAD_TOKEN = "bad_token"
     INVITE_REQUIRED = "invite_required"
     BANNED = "banned"
+    SEAT_TAKEN = "seat_taken"
     BUSY = "busy"
     NOT_FOUND = "not_found"
     NOT_ALLOWED = "not_allowed"

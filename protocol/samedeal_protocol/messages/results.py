@@ -74,10 +74,10 @@ class Rating(Model):
 
 
 class Streak(Model):
-    """Consecutive UTC days on which a player took one game's daily."""
+    """A player's attempts at one game's daily, each on the next UTC day or within 48 hours."""
 
     game: GameId
-    current: int = Field(description="The streak that reaches today or yesterday, else 0.")
+    current: int = Field(description="The present streak, or 0 if it has lapsed.")
     best: int = Field(description="The longest so far.")
 
 
@@ -90,6 +90,7 @@ class PastRace(Result):
     ended_at: int = Field(description="When the race ended.")
     players: int = Field(description="How many runs the race had.")
     opponent: Player | None = optional("The best placed of the others.")
+    date: str | None = optional("For a daily or a past daily: its date.")
 
 
 class Entry(Model):
@@ -111,4 +112,4 @@ class DailyResult(Model):
     date: str = Field(description="The UTC day on which the run started.")
     rank: int | None = Field(description="On that day's board, now; null if it was struck.")
     total: int = Field(description="Results on that board, now.")
-    streak: int = Field(description="Consecutive days played, up to and including this one.")
+    streak: int = Field(description="The streak, up to and including this attempt.")

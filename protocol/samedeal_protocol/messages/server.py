@@ -30,6 +30,18 @@ class Welcome(Message):
     )
 
 
+class Identified(Message):
+    """The answer to `identify`: what the player is doing now. No update follows it."""
+
+    type: Literal["identified"] = "identified"
+    player: Player | None = optional("You, if you gave a token.")
+    connected: bool = Field(False, description="Whether some connection has the player's seat.")
+    race: str | None = optional("The race of the player's unfinished run.")
+    game: str | None = optional("That race's game.")
+    mode: str | None = optional("That race's mode.")
+    room: str | None = optional("The code of the room that the player is in.")
+
+
 class Pong(Message):
     """The answer to `ping`."""
 
@@ -109,6 +121,8 @@ class RaceStart(RaceHeader, Message):
     """You have a seat in a race, new or resumed. `board` follows at `starts_at`."""
 
     type: Literal["race_start"] = "race_start"
+    first_move_by: int | None = optional("A run with no move by then ends as `absent`.")
+    reconnect_ms: int | None = optional("A run disconnected for this long ends as `absent`.")
 
 
 class Table(Message):
@@ -172,6 +186,11 @@ class RaceEnd(Message):
     game: str | None = optional("The race's game.")
     mode: str | None = optional("The race's mode.")
     daily: DailyResult | None = optional("For a daily: the rank and the streak.")
+    unrated_because: str | None = optional(
+        "Why a race that would have been rated wasn't: `outage`, or `not_dealt` when a player was "
+        "never sent the board; an open set."
+    )
+    move_counts: dict[str, int] | None = optional("How many moves were stored, by player id.")
 
 
 class DailyInfo(Message):
@@ -183,7 +202,8 @@ class DailyInfo(Message):
     closes_at: int = Field(description="When the next day's deal takes its place.")
     time_limit_s: int = Field(description="An attempt's clock.")
     total: int = Field(description="Results so far, on the board that yours would be on.")
-    streak: int = Field(description="Your streak, if it reaches today or yesterday; else 0.")
+    streak: int = Field(description="Your streak, or 0 if it has lapsed.")
+    streak_ends_at: int | None = optional("When the streak lapses without another attempt.")
     race: str | None = Field(description="Your attempt, if you have started it.")
     own: Entry | None = Field(description="Your result, if your attempt has ended.")
 
@@ -280,6 +300,7 @@ class Error(Message):
 
 ServerMessage = Annotated[
     Welcome
+    | Identified
     | Pong
     | Renamed
     | Queued

@@ -27,6 +27,7 @@ def _requests() -> dict[str, Fields]:
     game, race = {"game": _GAME}, {"race": _RACE}
     return {
         "hello": {"protocol": 1, "name": "Ada"},
+        "identify": {"token": "an-example-token"},
         "ping": {"ref": 1},
         "set_name": {"name": "Ada"},
         "queue": game,
@@ -101,6 +102,7 @@ def _answers() -> dict[str, Fields]:
             "race": None,
             "awaiting": [],
         },
+        "identified": {"player": _ADA, "connected": True, "room": _ROOM},
         "pong": {"ref": 1, "now": _NOW},
         "renamed": {"player": _ADA},
         "queued": {"game": _GAME},

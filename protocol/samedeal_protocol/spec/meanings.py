@@ -25,6 +25,10 @@ ERRORS = {
         "Ask its operator for the key.",
     ),
     ErrorCode.BANNED: ("The operator has banned this player.", "Don't reconnect."),
+    ErrorCode.SEAT_TAKEN: (
+        "`hello` had `take_over: false`, and the player is connected from another client.",
+        "Send `identify` to look on, or `hello` without it to take over.",
+    ),
     ErrorCode.BUSY: (
         "You have an unfinished run, or you wait in a queue or a room.",
         "Finish or `stop` the run, or send `leave_queue` or `leave_room`.",

@@ -39,9 +39,20 @@ async def _serve(settings: Settings, stop: asyncio.Event) -> None:
             log.info("server_ready", host=settings.host, workers=settings.workers, store=store)
             with suppress(OSError):
                 print(f"Samedeal is ready at {address}", flush=True)
+                if settings.invite_key:
+                    print(
+                        f"Invite players with {_invite_link(address, settings.invite_key)}",
+                        flush=True,
+                    )
 
         await serve(settings, redis_url, sock, stop, ready)
     log.info("server_stopped")
+
+
+def _invite_link(address: str, key: str) -> str:
+    """Only letters and digits are left bare, since a chat program may cut a link at any other."""
+    escaped = (chr(byte) if bytes([byte]).isalnum() else f"%{byte:02X}" for byte in key.encode())
+    return f"{address.rstrip('/')}/#/invite/{''.join(escaped)}"
 
 
 async def _start_embedded(

@@ -33,7 +33,8 @@ class Daily(Feature):
 
     @handles(m.GetDaily, access=Access.VISITORS)
     async def get_daily(self, connection: Connection, ask: m.GetDaily) -> m.DailyInfo:
-        game, day, asker = known_game(ask.game), await self._today(), connection.player
+        game, now, asker = known_game(ask.game), await self._store.exact_now(), connection.asker
+        day = now // DAY_MS
         standing = await self._store.fetch(
             DailyStanding,
             "daily.daily.read_standing",
@@ -42,6 +43,7 @@ class Daily(Feature):
             bots=asker and asker.bot,
             player=asker and asker.id,
         )
+        streak = standing.streak.current(now)
         return m.DailyInfo(
             ref=ask.ref,
             game=game.id,
@@ -49,7 +51,8 @@ class Daily(Feature):
             closes_at=(day + 1) * DAY_MS,
             time_limit_s=_CLOCKS * game.time_limit_s,
             total=standing.total,
-            streak=standing.streak.current(day),
+            streak=streak,
+            streak_ends_at=standing.streak.ends_at if streak else None,
             race=standing.attempt,
             own=standing.own.shown(game, "daily") if standing.own else None,
         )

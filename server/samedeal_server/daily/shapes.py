@@ -14,13 +14,13 @@ class DailyDeal(Shape):
 
 
 class Streak(Shape):
-    #: The last day played.
-    day: int = 0
+    #: When it lapses without another attempt.
+    ends_at: int = 0
     length: int = 0
     best: int = 0
 
-    def current(self, today: int) -> int:
-        return self.length if self.day >= today - 1 else 0
+    def current(self, now: int) -> int:
+        return self.length if now < self.ends_at else 0
 
 
 class DailyStanding(Page):

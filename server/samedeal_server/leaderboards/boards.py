@@ -69,7 +69,7 @@ class Leaderboards(Feature):
             offset=ask.offset or 0,
             limit=ask.limit or _PAGE,
             around=ask.around,
-            player=connection.player and connection.player.id,
+            player=connection.asker and connection.asker.id,
         )
         return m.Leaderboard(
             ref=ask.ref,

@@ -1,4 +1,4 @@
-"""Coming in: `hello`, a private server's invite key, and a player's name."""
+"""Coming in: `hello` and `identify`, a private server's invite key, and a player's name."""
 
 import hmac
 from contextlib import suppress
@@ -40,7 +40,7 @@ class Guests(Feature):
             self._admit(connection.address, ask.invite)
             token, id = new_token(), new_id()
             new = m.Player(id=id, name=ask.name or f"Guest {id[:4].upper()}", bot=bool(ask.bot))
-        state = await self._presence.connect(connection, token_hash(token), ask.name, new)
+        state = await self._presence.connect(connection, token_hash(token), ask, new)
         assert connection.player is not None
         doing = state.welcome.model_dump()
         connection.send(
@@ -50,17 +50,34 @@ class Guests(Feature):
         with suppress(StoreUnavailable):
             await self._presence.catch_up(connection, state, arriving=True)
 
+    @handles(m.Identify, access=Access.ANYONE)
+    async def identify(self, connection: Connection, ask: m.Identify) -> m.Identified:
+        connection.admitted, connection.identified = False, None
+        if ask.token is None:
+            self._check_invite(connection.address, ask.invite)
+            answer = m.Identified()
+        else:
+            answer = await self._store.fetch(
+                m.Identified, "players.requests.identify", token=token_hash(ask.token)
+            )
+        connection.admitted, connection.identified = True, answer.player
+        return answer.model_copy(update={"ref": ask.ref})
+
     def _admit(self, address: str, invite: str | None) -> None:
         self._new_players.check(address)
-        if self._invite_key:
-            self._wrong_codes.check(address)
-            if not hmac.compare_digest((invite or "").encode(), self._invite_key.encode()):
-                if invite:
-                    self._wrong_codes.count(address)
-                problem = "That invite key is wrong." if invite else "Joining needs an invite key."
-                raise Refusal(m.ErrorCode.INVITE_REQUIRED, f"This server is private. {problem}")
+        self._check_invite(address, invite)
         if self._store.batcher.up:
             self._new_players.count(address)
+
+    def _check_invite(self, address: str, invite: str | None) -> None:
+        if not self._invite_key:
+            return
+        self._wrong_codes.check(address)
+        if not hmac.compare_digest((invite or "").encode(), self._invite_key.encode()):
+            if invite:
+                self._wrong_codes.count(address)
+            problem = "That invite key is wrong." if invite else "Joining needs an invite key."
+            raise Refusal(m.ErrorCode.INVITE_REQUIRED, f"This server is private. {problem}")
 
     @handles(m.SetName)
     async def set_name(self, connection: Connection, ask: m.SetName) -> m.Renamed:

@@ -7,7 +7,7 @@ player, and let each feature send what the connection lacks.
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 
-from samedeal_protocol.messages import CloseCode, Player
+from samedeal_protocol.messages import CloseCode, Hello, Player
 from samedeal_server.background import Background
 from samedeal_server.connection import Connection
 from samedeal_server.feature import Feature, notified
@@ -41,7 +41,7 @@ class Presence(Feature):
         self._present: dict[str, _Present] = {}
 
     async def connect(
-        self, connection: Connection, token_hash: str, name: str | None, new: Player | None
+        self, connection: Connection, token_hash: str, hello: Hello, new: Player | None
     ) -> PlayerState:
         """Make this the connection of the token's player, who is made first if `new` is given."""
         present = self._present[connection.id] = _Present(self, connection)
@@ -51,7 +51,9 @@ class Presence(Feature):
                 "players.requests.hello",
                 conn=connection.id,
                 token=token_hash,
-                name=name,
+                name=hello.name,
+                client=hello.client,
+                gives_way=hello.take_over is False,
                 new=new and new.model_dump(),
                 asked_at=connection.asked_at,
             )

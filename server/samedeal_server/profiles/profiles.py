@@ -8,7 +8,6 @@ from samedeal_protocol import messages as m
 from samedeal_protocol.games import GAMES
 from samedeal_server.connection import Connection
 from samedeal_server.daily.shapes import Streak
-from samedeal_server.days import DAY_MS
 from samedeal_server.feature import Access, Feature, handles
 from samedeal_server.races.shapes import RaceState, Result
 from samedeal_server.ratings.strength import Strength
@@ -38,6 +37,7 @@ def history_line(state: RaceState, result: Result, own: m.Standing) -> dict[str,
         game=state.game,
         mode=state.mode,
         ended_at=state.ended_at,
+        date=state.date,
         players=len(result.standings),
         opponent=next((other.player for other in result.standings if other != own), None),
     )
@@ -50,7 +50,7 @@ class Profiles(Feature):
 
     @handles(m.GetProfile, access=Access.VISITORS)
     async def get_profile(self, connection: Connection, ask: m.GetProfile) -> m.Profile:
-        asker = connection.player
+        asker = connection.asker
         player = asker.id if ask.player is None and asker else ask.player
         if player is None:
             message = "Name a `player`, or send `hello` for your own."
@@ -63,14 +63,14 @@ class Profiles(Feature):
             offset=ask.offset or 0,
             limit=ask.limit or _PAGE,
         )
-        today, streaks = stored.now // DAY_MS, stored.streaks
+        now, streaks = stored.now, stored.streaks
         return m.Profile(
             ref=ask.ref,
             player=stored.player,
             created_at=stored.created_at,
             ratings=[Strength.load(stored.ratings.get(game)).shown(game) for game in GAMES],
             streaks=[
-                m.Streak(game=game, current=streaks[game].current(today), best=streaks[game].best)
+                m.Streak(game=game, current=streaks[game].current(now), best=streaks[game].best)
                 for game in GAMES
             ],
             total=stored.total,

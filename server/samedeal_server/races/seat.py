@@ -214,7 +214,7 @@ class Seat(Subscriber):
         return Run(get_game(state.game), state.seed, own.moves())
 
     def _send_start(self, state: RaceState, ref: Ref | None, is_new: bool) -> None:
-        start = m.RaceStart(ref=ref, **views.header(state))
+        start = views.race_start(state, ref)
         self.connection.send(start)
         # In a new race, the opening scores go without saying.
         opening = Progress(state.opening_score)

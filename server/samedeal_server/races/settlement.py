@@ -42,11 +42,8 @@ class Settlement(NamedTuple):
 
 
 def work_out(state: RaceState, contributions: Sequence[Contribution]) -> Settlement:
-    rated = (
-        Flag.RATED in state.flags
-        and not state.spoiled
-        and all(run.dealt for run in state.runs.values())
-    )
+    unrated_because = _why_unrated(state) if Flag.RATED in state.flags else None
+    rated = Flag.RATED in state.flags and not unrated_because
     runs = _placed(_runs(state))
     changes: dict[str, RatingChange] = {}
     if rated:
@@ -70,7 +67,7 @@ def work_out(state: RaceState, contributions: Sequence[Contribution]) -> Settlem
         date=state.date,
     )
     seqs = {player: run.seq for player, run in state.runs.items()}
-    result = Result(rated=rated, standings=standings, seqs=seqs)
+    result = Result(rated=rated, standings=standings, seqs=seqs, unrated_because=unrated_because)
     settled = []
     for own in (standing for standing in standings if not standing.player.ghost):
         fields: dict[str, Any] = {"player": own.player.id, "rating": changes.get(own.player.id)}
@@ -78,6 +75,12 @@ def work_out(state: RaceState, contributions: Sequence[Contribution]) -> Settlem
             fields |= contribute(state, result, own)
         settled.append(SettledRun(**fields))
     return Settlement(record, result, settled)
+
+
+def _why_unrated(state: RaceState) -> str | None:
+    if state.spoiled:
+        return "outage"
+    return None if all(run.dealt for run in state.runs.values()) else "not_dealt"
 
 
 def _runs(state: RaceState) -> list[RunRecord]:

@@ -88,6 +88,7 @@ class Result(Shape):
     standings: list[Standing]
     #: How many moves each player's run stored.
     seqs: dict[str, int]
+    unrated_because: str | None = None
 
 
 class RaceState(Shape):
@@ -113,6 +114,9 @@ class RaceState(Shape):
     #: Where outages pause the clock: their total when the race started, and how much since.
     down: int | None = None
     paused_ms: int = 0
+    #: These two are read only for a player. An outage can put the first off.
+    first_move_by: int | None = None
+    reconnect_ms: int | None = None
     open_table: bool = False
     date: str | None = None
     ghost: Json[Ghost] | None = None

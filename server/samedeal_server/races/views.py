@@ -5,7 +5,7 @@ from typing import Any
 from pydantic_core import to_json
 
 from samedeal_protocol.games import Run, commitment
-from samedeal_protocol.messages import Board, RaceEnd
+from samedeal_protocol.messages import Board, RaceEnd, RaceStart
 from samedeal_protocol.messages.fields import Ref
 from samedeal_protocol.modes import Flag
 from samedeal_server.ratings.strength import Strength
@@ -36,6 +36,12 @@ def header(state: RaceState) -> dict[str, Any]:
         "date": state.date,
         "ratings": ratings,
     }
+
+
+def race_start(state: RaceState, ref: Ref | None) -> RaceStart:
+    return RaceStart(
+        ref=ref, **header(state), first_move_by=state.first_move_by, reconnect_ms=state.reconnect_ms
+    )
 
 
 def table(race: str, run: Run) -> dict[str, Any]:
@@ -74,4 +80,6 @@ def race_end(state: RaceState, ref: Ref | None = None) -> RaceEnd:
         game=state.game,
         mode=state.mode,
         daily=state.daily,
+        unrated_because=state.result.unrated_because,
+        move_counts=state.result.seqs,
     )

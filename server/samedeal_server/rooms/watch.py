@@ -31,7 +31,7 @@ class RoomWatching(Feature):
             room = await self.read(ask.code)
         watch = _RoomWatch(self, connection, ask.code)
         self._watching.switch_to(connection, watch)
-        watch.show(room, ask.ref)
+        watch.show(room, ask.ref, ended_too=bool(ask.latest))
         # A notification may have come before this watch was there to get it.
         connection.update_soon(watch.refresh)
 
@@ -78,10 +78,10 @@ class _RoomWatch:
             self._leave_room()
             self.connection.send(m.RoomClosed(code=self._code))
 
-    def show(self, room: RoomState, ref: Ref | None = None) -> None:
+    def show(self, room: RoomState, ref: Ref | None = None, ended_too: bool = True) -> None:
         shown = m.WatchingRoom(**room.shown())
         # After the first look, a race that began and ended between two reads is shown too.
-        race = room.live if self._sent is None else room.latest
+        race = room.latest if ended_too else room.live
         if shown != self._sent:
             self.connection.send(shown.model_copy(update={"ref": ref}))
             self._sent = shown

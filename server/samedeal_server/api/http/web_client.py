@@ -32,8 +32,11 @@ MEDIA_TYPES = {
     ".woff2": "font/woff2",
 }
 
+# The one inline script, in index.html, which adds the slash after a proxy's path.
+_ADD_SLASH = "'sha256-3oLP79nhG9DuRkiDt5p87o4gLPlodsizyYywHO19FkA='"
 POLICY = (
     "default-src 'self'; img-src 'self' data:; object-src 'none'; base-uri 'none'; "
+    f"script-src 'self' {_ADD_SLASH}; "
     "form-action 'self'; frame-ancestors 'none'; connect-src 'self'"
 )
 

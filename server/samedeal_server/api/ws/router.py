@@ -39,7 +39,8 @@ class Router:
 
     def route(self, connection: Connection, ask: m.Message) -> Route:
         route = self.routes[type(ask)]
-        if connection.player is None and route.access not in self._open_before_hello:
+        may_look = connection.admitted and route.access is Access.VISITORS
+        if not (connection.player or may_look or route.access in self._open_before_hello):
             raise Refusal(m.ErrorCode.HELLO_REQUIRED, f"Send `hello` before `{ask.type}`.")
         return route
 

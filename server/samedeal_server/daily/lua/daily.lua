@@ -1,5 +1,6 @@
--- The daily challenge. A player's hash has `streak:GAME` ("day length best"), and an attempt's race
--- has `day` and `streak` in its hash. A day is counted from 1970, in UTC.
+-- The daily challenge. A player's hash has `streak:GAME` ("day length best") and
+-- `attempt_at:GAME` (when the last attempt began), and an attempt's race has `day` and `streak` in
+-- its hash. A day is counted from 1970, in UTC.
 --
 -- sd:secret           string  what the dailies' seeds are derived from
 -- sd:daily:GAME:DATE  hash    seed, solution, running (attempts under way)
@@ -21,9 +22,13 @@ local function tried_key(game, date) return 'sd:tried:' .. game .. ':' .. date e
 
 function daily.attempt_of(id, game, date) return db.call('HGET', tried_key(game, date), id) or nil end
 
+-- A streak lasts for 48 hours from an attempt, so that two of a player's own days keep it wherever
+-- UTC's midnight falls in them. An attempt stored without its time counts from the start of its day.
 function daily.streak_of(id, game)
-  local day, length, best = unpack(db.words(db.call('HGET', players.key(id), 'streak:' .. game) or '0 0 0'))
-  return {day = tonumber(day), length = tonumber(length), best = tonumber(best)}
+  local streak, began = unpack(db.call('HMGET', players.key(id), 'streak:' .. game, 'attempt_at:' .. game))
+  local day, length, best = unpack(db.words(streak or '0 0 0'))
+  local since = math.max(tonumber(began or 0), day * clock.DAY_MS)
+  return {ends_at = since + 2 * clock.DAY_MS, length = tonumber(length), best = tonumber(best)}
 end
 
 -- A sentence for as long as someone can still play that day's deal, and then nil.
@@ -70,8 +75,11 @@ end
 
 local function extend_streak(id, game, day)
   local streak = daily.streak_of(id, game)
-  local length = streak.day == day - 1 and streak.length + 1 or 1
-  db.call('HSET', players.key(id), 'streak:' .. game, day .. ' ' .. length .. ' ' .. math.max(length, streak.best))
+  local length = clock.now < streak.ends_at and streak.length + 1 or 1
+  db.put(players.key(id), {
+    ['streak:' .. game] = day .. ' ' .. length .. ' ' .. math.max(length, streak.best),
+    ['attempt_at:' .. game] = clock.now,
+  })
   return length
 end
 

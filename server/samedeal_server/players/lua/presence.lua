@@ -1,5 +1,5 @@
 -- A player has one connection, named NODE:NUMBER. Their hash has it as `conn`, and as `since` the
--- time of the hello that made it theirs.
+-- time of the hello that made it theirs, with the `client` that this hello named.
 --
 -- sd:present:NODE  hash  connection -> player
 
@@ -11,10 +11,10 @@ local notify = require('storage.notify')
 local players = require('players.players')
 local refusals = require('storage.refusals')
 
--- A player who is disconnected for this long is gone.
-local GONE_MS = 60000
-
 local presence = {}
+
+-- A player who is disconnected for this long is gone.
+presence.GONE_MS = 60000
 
 local function present_key(node) return 'sd:present:' .. node end
 
@@ -44,7 +44,7 @@ function presence.disconnect(conn)
   if not id or presence.connection_of(id) ~= conn then return nil end
   db.call('HDEL', players.key(id), 'conn')
   hooks.run('player_disconnected', id)
-  if hooks.ask('holds_player', id) then deadlines.set_in_service_time('gone', id, GONE_MS) end
+  if hooks.ask('holds_player', id) then deadlines.set_in_service_time('gone', id, presence.GONE_MS) end
   return id
 end
 

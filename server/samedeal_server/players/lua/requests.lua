@@ -13,17 +13,24 @@ local CLOCK_SLACK_MS = 1000
 
 local requests = {}
 
--- Make this connection the player's only one. With `args.new`, make the player first.
+local function bad_token() return refusals.new('bad_token', 'No player on this server has that token.') end
+local function banned() return refusals.new('banned', 'This player is banned from this server.') end
+
+-- Make this connection the player's only one. With `args.new`, make the player first. With
+-- `args.gives_way`, replace only a connection of the same `args.client`.
 function requests.hello(args)
   if not nodes.has_lease(THIS_NODE) then return refusals.stale() end
   local id = players.with_token(args.token) or args.new and players.create(args.new, args.token)
-  if not id then return refusals.new('bad_token', 'No player on this server has that token.') end
+  if not id then return bad_token() end
 
-  local player = db.get(players.key(id), 'conn', 'since', 'banned', 'name_locked', 'name')
-  if player.banned then return refusals.new('banned', 'This player is banned from this server.') end
+  local player = db.get(players.key(id), 'conn', 'since', 'client', 'banned', 'name_locked', 'name')
+  if player.banned then return banned() end
   local since = tonumber(player.since or 0)
   if player.conn ~= args.conn then
     if player.conn then
+      if args.gives_way and not (args.client and args.client == player.client) then
+        return refusals.new('seat_taken', 'This player is connected from another client.')
+      end
       -- A hello that was held up on its way here must not unseat one that was sent after it.
       if args.asked_at + CLOCK_SLACK_MS < since then return refusals.stale() end
       presence.notify(id)
@@ -31,9 +38,24 @@ function requests.hello(args)
     end
     since = math.max(args.asked_at, since + 1)
     presence.connect(id, args.conn, since)
+    if args.client then db.put(players.key(id), {client = args.client})
+    elseif player.client then db.call('HDEL', players.key(id), 'client') end
   end
   if args.name and args.name ~= player.name and not player.name_locked then players.rename(id, args.name) end
   return {player = players.public(id), since = since}
+end
+
+-- An `Identified`. Nothing changes.
+function requests.identify(args)
+  local id = players.with_token(args.token)
+  if not id then return bad_token() end
+  local state = requests.read_state({player = id})
+  if state.banned then return banned() end
+  local run = state.sections.races
+  return {
+    player = players.public(id), connected = state.conn ~= nil,
+    race = state.welcome.race, game = run.game, mode = run.mode, room = state.welcome.room,
+  }
 end
 
 -- `args.on_purpose` is true if the client closed the connection in good order.

@@ -50,7 +50,10 @@ function on.describe_player(id, state)
   local ended_at = player.latest and db.call('HGET', races.key(player.latest), 'ended_at')
   state.welcome.race = player.race
   state.welcome.awaiting = db.words_without(player.unsettled, player.race)
+  local running = player.race and db.get(races.key(player.race), 'game', 'mode') or {}
   state.sections.races = {
+    game = running.game,
+    mode = running.mode,
     unsettled = db.words(player.unsettled),
     latest = player.latest,
     latest_ended_lately = ended_at and clock.now - ended_at < RECENT_MS,

@@ -18,6 +18,8 @@ local refusals = require('storage.refusals')
 
 local races = {}
 
+races.FIRST_MOVE_MS = 30000
+
 function races.key(race) return 'sd:race:' .. race end
 function races.run_key(race, id) return 'sd:run:' .. race .. ':' .. id end
 function races.log_key(race, id) return 'sd:log:' .. race .. ':' .. id end

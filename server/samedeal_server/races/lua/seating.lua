@@ -10,7 +10,7 @@ local presence = require('players.presence')
 local races = require('races.races')
 local ratings = require('ratings.ratings')
 
-local FIRST_MOVE_MS, MOST_UNSETTLED = 30000, 8
+local MOST_UNSETTLED = 8
 
 local seating = {}
 
@@ -42,7 +42,7 @@ function seating.seat(args, ids)
   local set_deadline = plan.down and deadlines.set_in_service_time or deadlines.set
   set_deadline('clock', race, args.countdown_ms + plan.cutoff_ms)
   if has_flag('first_move_due') then
-    deadlines.set_in_service_time('idle', race, args.countdown_ms + FIRST_MOVE_MS)
+    deadlines.set_in_service_time('idle', race, args.countdown_ms + races.FIRST_MOVE_MS)
   end
   db.call('ZADD', 'sd:unfinished', plan.starts_at, race)
   if has_flag('listed') then

@@ -4,6 +4,7 @@ local clock = require('storage.clock')
 local db = require('storage.db')
 local hooks = require('storage.hooks')
 local notify = require('storage.notify')
+local presence = require('players.presence')
 local races = require('races.races')
 local refusals = require('storage.refusals')
 
@@ -38,6 +39,8 @@ end
 function state.read_for_player(args)
   local found = state.of(args.race)
   if not (found and db.has_word(found.players, args.player)) then return races.not_yours() end
+  if db.has_word(found.flags, 'first_move_due') then found.first_move_by = found.starts_at + races.FIRST_MOVE_MS end
+  if db.has_word(found.flags, 'presence_due') then found.reconnect_ms = presence.GONE_MS end
   local run = found.runs[args.player]
   if run and clock.now >= tonumber(found.starts_at) and tonumber(run.seq) ~= args.seq then
     state.add_log(found, args.player)
