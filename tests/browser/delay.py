@@ -10,6 +10,7 @@ class DelayProxy:
         self.flowing = asyncio.Event()
         self.flowing.set()
         self._links = set()
+        self._refusing = False
 
     async def __aenter__(self):
         self._server = await asyncio.start_server(self._link, "127.0.0.1", 0)
@@ -27,7 +28,25 @@ class DelayProxy:
             link.cancel()
         await asyncio.gather(*links, return_exceptions=True)
 
+    @contextlib.asynccontextmanager
+    async def stalled(self):
+        """Carry nothing and say nothing, as a lost network does. What was sent is then lost."""
+        self.flowing.clear()
+        yield
+        await self.cut()
+        self.flowing.set()
+
+    @contextlib.asynccontextmanager
+    async def down(self):
+        """Cut every connection, and refuse new ones."""
+        self._refusing = True
+        await self.cut()
+        yield
+        self._refusing = False
+
     async def _link(self, near_reader, near_writer):
+        if self._refusing:
+            return near_writer.close()
         self._links.add(link := asyncio.current_task())
         with contextlib.suppress(OSError, asyncio.CancelledError), contextlib.closing(near_writer):
             far_reader, far_writer = await asyncio.open_connection("127.0.0.1", self.target)
@@ -35,7 +54,7 @@ class DelayProxy:
                 await asyncio.gather(
                     self._carry(near_reader, far_writer), self._carry(far_reader, near_writer)
                 )
-        self._links.discard(link)
+        return self._links.discard(link)
 
     async def _carry(self, reader, writer):
         now, chunks = asyncio.get_running_loop().time, asyncio.Queue()

@@ -1,5 +1,6 @@
 """One browser tab, used as a player would use it."""
 
+import contextlib
 import json
 import re
 from pathlib import Path
@@ -21,6 +22,25 @@ _SHOWN = """() => [...document.querySelectorAll('.race .pile')].map(
     (pile) => [pile.dataset.pile, pile.ariaLabel])"""
 _OVERFLOW = """() => { const root = document.documentElement;
     return [root.scrollWidth - root.clientWidth, root.scrollHeight - root.clientHeight] }"""
+PLAY = """(moves) => {
+    const pile = (name) => document.querySelector(`.race [data-pile="${name}"]`);
+    const press = (key) => new KeyboardEvent("keydown", { key, bubbles: true });
+    const board = document.querySelector(".race .board");
+    const notices = document.querySelector(".race-head .notices");
+    return moves.reduce(async (earlier, move) => {
+        await earlier;
+        const [source, target, count = 1] = move.split(/[-:]/);
+        const unknown = () => board.querySelector('[data-card="??"]:not(.leaving)');
+        while (/lost|can't store/.test(notices.textContent) || (target && unknown())) {
+            await new Promise((resolve) => setTimeout(resolve));
+        }
+        if (!target) return pile("stock").click();
+        pile(source).dispatchEvent(press(" "));
+        const spare = board.querySelectorAll(".card.picked").length - count;
+        for (let left = spare; left > 0; left--) pile(source).dispatchEvent(press("ArrowDown"));
+        pile(target).click();
+    }, null);
+}"""
 
 
 class Tab:
@@ -55,6 +75,10 @@ class Tab:
         return self.latest("race_start")["race"]
 
     @property
+    def player(self):
+        return self.latest("welcome")["player"]["id"]
+
+    @property
     def moves(self):
         """The moves of the latest race, as last sent under each `seq`."""
         sent = [f for f in self.sent if f["type"] == "move" and f["race"] == self.race]
@@ -69,6 +93,21 @@ class Tab:
     async def click(self, *names):
         for name in names:
             await self.control(name).click()
+
+    async def double_tap(self, name):
+        """The second click comes a moment later, on whatever is there by then."""
+        control = self.control(name).first
+        await control.scroll_into_view_if_needed()
+        box = await control.bounding_box()
+        await self.page.mouse.move(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+        for count in 1, 2:
+            await self.page.mouse.down(click_count=count)
+            await self.page.mouse.up(click_count=count)
+            await self.page.wait_for_timeout(150)
+
+    async def come_to_front(self):
+        """A headless browser has every tab in front, and so never says this by itself."""
+        await self.page.evaluate("dispatchEvent(new Event('focus'))")
 
     async def choose(self, name):
         await self.page.get_by_role("radio", name=name).check()
@@ -113,28 +152,22 @@ class Tab:
 
     async def play(self, moves):
         """Play exactly these moves through the keyboard's handlers, as fast as they are taken."""
-        await self.page.evaluate(
-            """(moves) => {
-                const pile = (name) => document.querySelector(`.race [data-pile="${name}"]`);
-                const press = (key) => new KeyboardEvent("keydown", { key, bubbles: true });
-                const board = document.querySelector(".race .board");
-                return moves.reduce(async (earlier, move) => {
-                    await earlier;
-                    const [source, target, count = 1] = move.split(/[-:]/);
-                    if (!target) return pile("stock").click();
-                    while (board.querySelector('[data-card="??"]:not(.leaving)')) {
-                        await new Promise((resolve) => setTimeout(resolve));
-                    }
-                    pile(source).dispatchEvent(press(" "));
-                    const spare = board.querySelectorAll(".card.picked").length - count;
-                    for (let left = spare; left > 0; left--) {
-                        pile(source).dispatchEvent(press("ArrowDown"));
-                    }
-                    pile(target).click();
-                }, null);
-            }""",
-            list(moves),
+        await self.page.evaluate(PLAY, list(moves))
+
+    async def tap_stock(self, times):
+        """Tap whether or not the server can be reached, which `play` waits for."""
+        await self.pile("stock").evaluate(
+            "(stock, times) => { while (times--) stock.click() }", times
         )
+
+    @contextlib.asynccontextmanager
+    async def suspended(self):
+        """Run none of the page's code, as a phone does while another app is in front."""
+        devtools = await self.page.context.new_cdp_session(self.page)
+        await devtools.send("Debugger.enable")
+        await devtools.send("Debugger.pause")
+        yield
+        await devtools.detach()
 
     async def practise(self, game, seed):
         await self.choose(game.name)

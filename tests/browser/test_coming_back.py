@@ -35,17 +35,18 @@ async def test_moves_made_while_cut_off_are_stored_once(shared_server, open_tab)
     async with DelayProxy(shared_server.port) as proxy:
         tab = await open_tab(proxy.http)
         await race_the_house(tab)
-        await tab.play(["draw"] * 2)
+        # In the second pass the cards are known, so drawing them needs no server.
+        await tab.play(["draw"] * 51 + ["redeal", "draw"])
         await tab.settled()
         proxy.flowing.clear()
-        await tab.play(["draw"] * 3)
+        await tab.tap_stock(3)
         await proxy.cut()
         await tab.sees("Connection lost")
-        await tab.play(["draw"] * 4)
+        await tab.tap_stock(4)
         proxy.flowing.set()
-        await tab.sees("Run resumed after move 2.")
+        await tab.sees("Run resumed after move 53.")
         await tab.settled()
-        assert (tab.latest("moved")["seq"], tab.latest("moved")["stock"]) == (9, 42)
+        assert (tab.latest("moved")["seq"], tab.latest("moved")["stock"]) == (60, 43)
         await expect(tab.page.locator("#banner")).to_be_empty()
 
 
@@ -62,18 +63,22 @@ async def test_a_race_is_won_on_a_server_that_keeps_dropping_us(start_server, re
 async def test_play_goes_on_through_a_restart_of_redis_and_of_the_server(server, redis, open_tab):
     tab = await open_tab(server.http)
     await race_the_house(tab)
+    first_pass = ["draw"] * 51 + ["redeal"]
+    await tab.play(first_pass)
+    await tab.settled()
     redis.kill()
-    await tab.play(["draw"] * 3)
+    await tab.tap_stock(3)
     await tab.sees("can't store moves just now")
     redis.start()
     await tab.settled()
     server.kill()
-    await tab.play(["draw"] * 2)
+    await tab.tap_stock(2)
     server.start()
     await tab.settled()
     await tab.stop()
     await tab.sees("Deal verified")
-    assert ["draw"] * 5 in [run["moves"] for run in tab.latest("replay")["record"]["runs"]]
+    runs = tab.latest("replay")["record"]["runs"]
+    assert first_pass + ["draw"] * 5 in [run["moves"] for run in runs]
 
 
 @pytest.mark.parametrize("deed", ["move", "stop", "reload"])
@@ -108,12 +113,13 @@ async def test_a_banned_player_is_told_and_comes_back_when_it_is_lifted(server, 
     await expect(tab.page.locator("#banner")).not_to_contain_text("banned")
 
 
-async def test_a_second_tab_takes_over_and_the_first_can_take_back(shared_server, open_tab):
+async def test_a_second_tab_can_take_over_and_the_first_take_back(shared_server, open_tab):
     first = await open_tab(shared_server.http)
     await race_the_house(first)
     await first.play(["draw"])
     await first.settled()
     second = await open_tab(shared_server.http, beside=first)
+    await second.click("Play here")
     await second.sees("Run resumed after move 1.")
     await first.sees("You are playing in another tab")
     await first.play(["draw"] * 5)
@@ -138,7 +144,7 @@ async def test_a_player_is_carried_to_another_device(shared_server, open_tab):
 
     away = await open_tab(link[:-1])
     await away.click("Play as that player")
-    await expect(away.page.locator(".toast.bad")).to_contain_text("token")
+    await expect(away.page.locator(".toast.bad")).to_contain_text("doesn't know that key")
     await away.page.goto(link)
     await expect(away.page).to_have_url(f"{shared_server.http}/#/key")
     await away.click("Play as that player")

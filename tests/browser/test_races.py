@@ -206,7 +206,7 @@ async def test_a_name_full_of_markup_is_text_everywhere(server, redis, open_tab,
     await tab.click("Settings")
     await tab.fill("Your name", "x" * 25)
     await tab.click("Save")
-    await tab.sees("1 to 24 characters")
+    await expect(tab.page.locator("dialog .problem")).to_contain_text("1 to 24 characters")
     await tab.fill("Your name", MARKUP)
     await tab.click("Save")
     await tab.sees(f"You play as {MARKUP}")

@@ -2,7 +2,8 @@
 
 /** @import { Page } from "./ui/routes.js" */
 
-import { recall } from "./net/saved.js";
+import { hasFlag } from "./games/modes.js";
+import { codeOf } from "./net/connection.js";
 import { Session } from "./net/session.js";
 import { boardsPage } from "./pages/boards.js";
 import { homePage } from "./pages/home.js";
@@ -14,12 +15,14 @@ import { replayPage } from "./pages/replay.js";
 import { roomPage } from "./pages/room.js";
 import { rulesPage } from "./pages/rules.js";
 import { watchPage } from "./pages/watch.js";
+import { sound } from "./table/sounds.js";
 import { button, link, message } from "./ui/controls.js";
 import { fill } from "./ui/dom.js";
-import { chime, messageOf, toast } from "./ui/notices.js";
-import { currentRoute, go, path } from "./ui/routes.js";
+import { complaint, toast } from "./ui/notices.js";
+import { currentRoute, go, offsetOf, path } from "./ui/routes.js";
 import { applySettings } from "./ui/settings.js";
 import { mountShell } from "./ui/shell.js";
+import { plural } from "./ui/words.js";
 
 /** @type {Record<string, Page>} */
 const PAGES = {
@@ -36,14 +39,14 @@ const PAGES = {
   key: keyPage,
   invite: invitePage,
 };
-/** A tab opened on these says no hello, so it doesn't take the player from a tab in play. */
-const ONLOOKING = ["replay", "watch", "rules", "key"];
+/** A tab opened on one of these takes the player's seat if it is free. On the rest it only looks. */
+const PLAYING = ["", "queue", "room", "race", "invite"];
 
 const session = new Session();
 const main = /** @type {HTMLElement} */ (document.getElementById("page"));
 /** @type {AbortController | undefined} */
 let visit;
-let shown = "";
+let shown = { page: "", offset: 0 };
 
 /** @type {Page} */
 const unknownPage = () =>
@@ -51,14 +54,13 @@ const unknownPage = () =>
 
 /** @param {unknown} error Why a page can't be shown. */
 function failure(error) {
-  const { connection } = session;
-  const home = link("#/", "Home", "button");
-  if (connection.status === "banned") {
-    const again = button("Try again", () => connection.reconnect(), "primary");
-    return message("You can't play here", "Whoever runs the server can lift the ban.", again, home);
+  const retry = () => session.identity.look().then(showPage, showPage);
+  const buttons = [button("Try again", retry, "primary"), link("#/", "Home", "button")];
+  if (codeOf(error) === "banned") {
+    return message("You can't play here", "Whoever runs the server can lift the ban.", buttons);
   }
-  const again = button("Try again", showPage, "primary");
-  return message("That didn't work", messageOf(error), again, home);
+  const title = codeOf(error) === "not_revealed" ? "This isn't open yet" : "That didn't work";
+  return message(title, complaint(error), buttons);
 }
 
 async function showPage() {
@@ -67,26 +69,26 @@ async function showPage() {
   visit = new AbortController();
   const until = visit.signal;
   const { name, args, query } = currentRoute();
-  if (recall("token") && !ONLOOKING.includes(name)) session.connection.identify().catch(() => {});
+  if (first && PLAYING.includes(name)) session.identity.sitIfFree().catch(() => {});
   main.ariaBusy = "true";
   let content;
   try {
     const page = Object.hasOwn(PAGES, name) ? PAGES[name] : unknownPage;
     content = await page({ session, args, query, until });
   } catch (error) {
-    const { connection } = session;
-    if (connection.status !== "open") {
-      connection.changed.on(() => connection.status === "open" && showPage(), until);
-    }
+    // These pass by themselves. Any other is tried again only when the player says so.
+    const passing = ["offline", "unavailable", "not_revealed"].includes(codeOf(error) ?? "");
+    if (passing) session.stale.on(showPage, until);
     content = failure(error);
   }
   if (until.aborted) return;
   // Within one page, such as a leaderboard's tabs, the keyboard keeps its place.
-  const moved = shown !== path(name, ...args);
-  shown = path(name, ...args);
+  const before = shown;
+  shown = { page: path(name, ...args), offset: offsetOf(query) };
+  const moved = shown.page !== before.page;
   if (moved && !first) main.focus({ preventScroll: true });
   fill(main, content);
-  if (moved) scrollTo(0, 0);
+  if (moved || shown.offset !== before.offset) scrollTo(0, 0);
   main.dataset.page = name;
   main.ariaBusy = "false";
   const heading = name && main.querySelector("h1")?.textContent;
@@ -94,16 +96,25 @@ async function showPage() {
 }
 
 session.seated.on(({ race, resumed }) => {
-  const { name } = currentRoute();
+  const { name, args } = currentRoute();
+  if (name === "race" && args[0] === race.id) return;
   const waiting = ["queue", "room", "race", "ghost"].includes(name);
-  if (!resumed && document.hidden) chime();
-  if (!resumed) go(path("race", race.id), waiting);
-  // A practice run keeps for an hour and nobody waits for it: the banner offers it.
-  else if (race.header.mode !== "practice" && (waiting || !name)) go(path("race", race.id), true);
+  if (!resumed && document.hidden) sound("start");
+  // Others wait for a race that began while we were away, whatever page we come back on.
+  const missed = hasFlag(race.header.mode, "countdown") && !race.wasKnown;
+  if (!resumed || missed) go(path("race", race.id), waiting);
+  // Nobody waits for a run that gives way to others: the banner offers it.
+  else if (session.racing && (!name || name === "room" || name === "queue")) {
+    go(path("race", race.id), true);
+  }
 });
-session.resumed.on(({ run, header }) => {
-  if (header.mode === "practice" && currentRoute().name !== "race") return;
-  toast(run?.seq ? `Run resumed after move ${run.seq}.` : "Run resumed.");
+session.resumed.on((race) => {
+  const { run, saved } = race;
+  const lost = (saved?.made ?? 0) - (run?.made ?? 0);
+  race.save({ made: undefined });
+  if (lost <= 0 && !session.racing && currentRoute().name !== "race") return;
+  const loss = lost > 0 ? ` ${plural(lost, "later move")} hadn't reached the server.` : "";
+  toast(`Run resumed${run?.seq ? ` after move ${run.seq}` : ""}.${loss}`);
 });
 
 applySettings();

@@ -1,9 +1,8 @@
-// The socket: requests and their answers, saying hello, the server's clock, and coming back.
+// The socket: requests and their answers, the server's clock, noticing silence, and coming back.
 
 /** @import { ClientMessage, ServerMessage } from "#protocol" */
 
 import { Emitter } from "./emitter.js";
-import { recall, remember } from "./saved.js";
 
 /**
  * @template {string} Type
@@ -13,6 +12,7 @@ import { recall, remember } from "./saved.js";
  * The answers that callers read. The rest reach the session as frames.
  * @typedef {object} Answers
  * @property {Frame<"welcome">} hello
+ * @property {Frame<"identified">} identify
  * @property {Frame<"pong">} ping
  * @property {Frame<"room">} create_room
  * @property {Frame<"hint">} get_hint
@@ -27,32 +27,38 @@ import { recall, remember } from "./saved.js";
  * @typedef {Request["type"] extends keyof Answers ? Answers[Request["type"]] : ServerMessage} Answer
  */
 
-const PROTOCOL = 1;
-const REPLACED = 4001;
-const BANNED = 4003;
 /** Any close but 1000 keeps our seat in a room. */
 const COMING_BACK = 4000;
-const PING_EVERY_MS = 4000;
-const PATIENCE_MS = 10_000;
+export const PATIENCE_MS = 10_000;
 const RETRY_MS = 700;
-const SAFE_TO_REPEAT = /^(get_|list_|leave_|watch|ping|sync|queue|join_room|set_name|stop)/;
 
-/** Why a connection doesn't come back by itself. */
-export const SHUT_OUT = {
-  replaced: "You are playing in another tab or on another device.",
-  banned: "This player is banned from the server.",
+// Silence is counted in pulses and not by the clock, so time that the page spent suspended or
+// busy isn't held against the server.
+const PULSE_MS = 250;
+const PULSES = {
+  pingWhenWatchful: 3,
+  pingOtherwise: 16,
+  silent: 7,
+  giveUp: PATIENCE_MS / PULSE_MS,
 };
+/** The server may take seconds over these, as it waits for a deal, and answers nothing meanwhile. */
+const SLOW = /^(practice|race_house|daily|past_daily)/;
 
 /** A request that the server refused, or (`offline`) that it may never have seen. */
 export class Refusal extends Error {
-  /** @param {{code: string, message: string}} error */
-  constructor({ code, message }) {
+  /**
+   * @param {{code: string, message?: string, race?: string | null}} error
+   * @param {string} [request] The type of the request.
+   */
+  constructor({ code, message, race }, request) {
     super(message);
     this.code = code;
+    this.race = race;
+    this.request = request;
   }
 }
 
-const offline = () => new Refusal({ code: "offline", message: "The server can't be reached." });
+const offline = () => new Refusal({ code: "offline" });
 
 /** @param {unknown} error */
 export const codeOf = (error) => (error instanceof Refusal ? error.code : undefined);
@@ -69,59 +75,69 @@ function openSocket() {
 }
 
 /**
- * Ask the server whose token this is, without giving up the player that we have.
- * @param {string} token
- * @returns {Promise<Frame<"welcome">>}
+ * Ask one thing on a socket of its own.
+ * @template {ClientMessage} Request
+ * @param {Request} message
+ * @returns {Promise<Answer<Request>>}
  */
-export function tryToken(token) {
+export function askApart(message) {
   const socket = openSocket();
   return new Promise((resolve, reject) => {
-    socket.onopen = () => socket.send(JSON.stringify({ type: "hello", protocol: PROTOCOL, token }));
+    socket.onopen = () => socket.send(JSON.stringify(message));
     socket.onclose = () => reject(offline());
     socket.onmessage = ({ data }) => {
       const frame = JSON.parse(data);
-      if (frame.type === "welcome") resolve(frame);
-      else reject(new Refusal(frame));
-      socket.close(COMING_BACK);
+      if (frame.type === "error") reject(new Refusal(frame, message.type));
+      else resolve(frame);
+      socket.close();
     };
   });
 }
 
 export class Connection {
-  /** @type {"connecting" | "open" | "lost" | "replaced" | "banned"} */
+  /** @type {"connecting" | "open" | "lost"} */
   status = "connecting";
   /** Whether the server is answering `unavailable`. */
   stalled = false;
+  /** Whether an answer is overdue, on a socket that still seems open. */
+  silent = false;
+  /** Set while a dead socket would cost something, so that it is noticed within 3 s. */
+  watchful = false;
+  /** The server's time when we last heard from it. */
+  heardAt = Date.now();
   changed = new Emitter();
   /** @type {Emitter<ServerMessage>} */
   frames = new Emitter();
-  /** @type {Emitter<string>} */
-  notices = new Emitter();
-  /** @type {(refusal: string | null) => Promise<string | null>} Null when the player declines. */
-  askInvite = async () => null;
+  /** @type {Emitter<number>} The socket has closed, with this code. Another is opened regardless. */
+  closed = new Emitter();
 
+  #introduce;
   /** @type {WebSocket | null} */
   #socket = null;
-  /** @type {Map<unknown, {resolve: (frame: any) => void, reject: (error: Refusal) => void}>} */
+  /** @type {Map<unknown, {type: string, resolve: (frame: any) => void, reject: (error: Refusal) => void}>} */
   #asked = new Map();
   #lastRef = 0;
   #failures = 0;
   #clockOffset = 0;
   #quickestPing = Infinity;
-  #waitingSince = 0;
-  #stalledSince = 0;
-  #wantsPlayer = false;
-  /** @type {string | undefined} */
-  #token;
-  /** @type {Promise<void> | null} */
-  #greeting = null;
+  /** Pulses since the last frame, with an answer due, of the present stall, and since a ping. */
+  #pulses = { quiet: 0, waiting: 0, stalled: 0, sincePing: 0 };
   /** @type {ReturnType<typeof setTimeout> | undefined} */
   #retry;
 
-  constructor() {
+  /** @param {() => Promise<void>} introduce What is said on each new socket before it is open. */
+  constructor(introduce) {
+    this.#introduce = introduce;
     this.reconnect();
-    setInterval(() => this.#checkPulse(), PING_EVERY_MS);
-    addEventListener("online", () => this.status === "lost" && this.reconnect());
+    setInterval(() => this.#pulse(), PULSE_MS);
+    const check = () => (this.status === "lost" ? this.reconnect() : this.#ping());
+    addEventListener("online", check);
+    document.addEventListener("visibilitychange", () => document.hidden || check());
+  }
+
+  /** Whether what we send may not be reaching the store. */
+  get cutOff() {
+    return this.status !== "open" || this.silent || this.stalled;
   }
 
   /** The server's time. */
@@ -129,17 +145,15 @@ export class Connection {
     return Date.now() + this.#clockOffset;
   }
 
-  /** Connect afresh, which also takes the player back from another tab. */
   reconnect() {
     this.#drop(this.status === "lost" ? "lost" : "connecting");
     const socket = openSocket();
     this.#socket = socket;
-    this.#waitingSince = Date.now();
     socket.onmessage = ({ data }) => this.#receive(JSON.parse(data));
     socket.onclose = ({ code }) => this.#closed(code);
     socket.onopen = async () => {
-      this.#readClock();
-      if (this.#wantsPlayer) await this.#greet().catch(() => {});
+      this.#ping();
+      await this.#introduce();
       if (socket !== this.#socket) return;
       this.#failures = 0;
       this.status = "open";
@@ -147,32 +161,9 @@ export class Connection {
     };
   }
 
-  /** Be a player from now on: the saved one, or else a new one. Only watching needs none. */
-  async identify() {
-    this.#wantsPlayer = true;
-    await this.#opened();
-    await this.#greet();
-  }
-
-  /**
-   * Ask once the connection is up, and again through a passing fault if that is safe.
-   * @template {ClientMessage} Request
-   * @param {Request} message
-   * @returns {Promise<Answer<Request>>}
-   */
-  async request(message) {
-    const giveUpAt = Date.now() + PATIENCE_MS;
-    for (;;) {
-      await this.#opened();
-      try {
-        return await this.send(message);
-      } catch (error) {
-        if (Date.now() > giveUpAt) throw error;
-        if (codeOf(error) === "hello_required") await this.identify();
-        else if (isPassing(error) && SAFE_TO_REPEAT.test(message.type)) await pause();
-        else throw error;
-      }
-    }
+  /** Wait for the connection to be up, but not for ever. */
+  async opened() {
+    if (!(await this.changed.until(() => this.status === "open", PATIENCE_MS))) throw offline();
   }
 
   /**
@@ -183,114 +174,69 @@ export class Connection {
    */
   send(message) {
     if (this.#socket?.readyState !== WebSocket.OPEN) return Promise.reject(offline());
-    const ref = ++this.#lastRef;
+    const [ref, { type }] = [++this.#lastRef, message];
     this.#socket.send(JSON.stringify({ ...message, ref }));
-    return new Promise((resolve, reject) => this.#asked.set(ref, { resolve, reject }));
-  }
-
-  async #opened() {
-    await this.changed.until(() => !["connecting", "lost"].includes(this.status), PATIENCE_MS);
-    const { status } = this;
-    if (status === "replaced" || status === "banned") {
-      throw new Refusal({ code: status, message: SHUT_OUT[status] });
-    }
-    if (status !== "open") throw offline();
-  }
-
-  #greet() {
-    this.#greeting ??= this.#sayHello().catch((error) => {
-      this.#greeting = null;
-      throw error;
-    });
-    return this.#greeting;
-  }
-
-  async #sayHello() {
-    for (;;) {
-      const token = this.#token ?? recall("token");
-      const fields = token ? { token } : { name: recall("name"), invite: recall("invite") };
-      try {
-        const welcome = await this.send({ type: "hello", protocol: PROTOCOL, ...fields });
-        this.#token = welcome.token;
-        if (!token) remember("token", welcome.token);
-        remember("invite", undefined);
-        // What the player was doing follows the welcome, and so comes before this answer.
-        await this.send({ type: "ping" });
-        return;
-      } catch (error) {
-        await this.#mendHello(/** @type {Refusal} */ (error));
-      }
-    }
-  }
-
-  /** @param {Refusal} refusal Thrown again unless another hello may do better. */
-  async #mendHello(refusal) {
-    if (refusal.code === "unavailable") {
-      await pause();
-    } else if (refusal.code === "bad_token") {
-      this.#token = undefined;
-      remember("token", undefined);
-      this.notices.emit("This server doesn't know your saved player, so you are a new guest.");
-    } else if (refusal.code === "invite_required") {
-      const key = await this.askInvite(recall("invite") ? refusal.message : null);
-      if (key === null) throw refusal;
-      remember("invite", key);
-    } else {
-      if (refusal.code === "banned") this.#drop("banned");
-      throw refusal;
-    }
+    return new Promise((resolve, reject) => this.#asked.set(ref, { type, resolve, reject }));
   }
 
   /** @param {ServerMessage} frame */
   #receive(frame) {
-    this.#waitingSince = 0;
-    if (frame.type !== "pong") this.#stall(frame.type === "error" && frame.code === "unavailable");
+    const unavailable = frame.type === "error" && frame.code === "unavailable";
+    Object.assign(this.#pulses, { quiet: 0, waiting: 0 });
+    this.heardAt = this.now();
+    this.#note({ silent: false, stalled: frame.type === "pong" ? this.stalled : unavailable });
     this.frames.emit(frame);
     const asker = this.#asked.get(frame.ref);
     this.#asked.delete(frame.ref);
-    if (frame.type === "error") asker?.reject(new Refusal(frame));
+    if (frame.type === "error") asker?.reject(new Refusal(frame, asker.type));
     else asker?.resolve(frame);
   }
 
-  /** @param {boolean} stalled */
-  #stall(stalled) {
-    if (stalled === this.stalled) return;
-    this.stalled = stalled;
-    this.#stalledSince = Date.now();
+  /** @param {{silent: boolean, stalled: boolean}} state */
+  #note(state) {
+    if (state.silent === this.silent && state.stalled === this.stalled) return;
+    Object.assign(this, state);
     this.changed.emit();
   }
 
-  async #readClock() {
+  async #ping() {
     const sent = Date.now();
+    this.#pulses.sincePing = 0;
     const pong = await this.send({ type: "ping" }).catch(() => null);
     const trip = Date.now() - sent;
     // A ping that waited behind other requests says little about when it was answered.
     if (!pong || trip > 2 * this.#quickestPing + 50) return;
     this.#quickestPing = Math.min(this.#quickestPing, trip);
     this.#clockOffset = pong.now - sent - trip / 2;
+    this.heardAt = this.now();
   }
 
   /** A browser can take minutes to notice a dead socket, and another node may be well. */
-  #checkPulse() {
+  #pulse() {
     if (!this.#socket) return;
-    const silent = this.#waitingSince && Date.now() - this.#waitingSince > PATIENCE_MS;
-    if (silent || (this.stalled && Date.now() - this.#stalledSince > PATIENCE_MS)) {
+    const pulses = this.#pulses;
+    const asked = [...this.#asked.values()].map(({ type }) => type);
+    const waiting = asked.length > 0 || this.#socket.readyState === WebSocket.CONNECTING;
+    pulses.quiet++;
+    pulses.sincePing++;
+    pulses.waiting = waiting ? pulses.waiting + 1 : 0;
+    pulses.stalled = this.stalled ? pulses.stalled + 1 : 0;
+    if (Math.max(pulses.waiting, pulses.stalled) > PULSES.giveUp) {
       this.#closed(COMING_BACK);
-      return;
+    } else if (pulses.waiting >= PULSES.silent && !asked.some((type) => SLOW.test(type))) {
+      this.#note({ silent: true, stalled: this.stalled });
+    } else if (!waiting) {
+      const probe = this.watchful && pulses.quiet >= PULSES.pingWhenWatchful;
+      if (probe || pulses.sincePing >= PULSES.pingOtherwise) this.#ping();
     }
-    this.#waitingSince ||= Date.now();
-    this.#readClock();
   }
 
   /** @param {number} code */
   #closed(code) {
-    if (code === REPLACED || code === BANNED) {
-      this.#drop(code === REPLACED ? "replaced" : "banned");
-      return;
-    }
     this.#drop("lost");
     const ceiling = Math.min(250 * 2 ** this.#failures++, 4000);
     this.#retry = setTimeout(() => this.reconnect(), ceiling * (0.5 + Math.random() / 2));
+    this.closed.emit(code);
   }
 
   /** @param {Connection["status"]} status */
@@ -301,12 +247,11 @@ export class Connection {
       this.#socket.close(COMING_BACK);
     }
     this.#socket = null;
-    this.#greeting = null;
     this.#quickestPing = Infinity;
+    this.#pulses.waiting = 0;
     for (const { reject } of this.#asked.values()) reject(offline());
     this.#asked.clear();
-    this.stalled = false;
-    this.status = status;
+    Object.assign(this, { status, stalled: false, silent: false });
     this.changed.emit();
   }
 }

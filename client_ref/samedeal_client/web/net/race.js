@@ -1,17 +1,38 @@
 // One race as this page knows it, whether we play in it or watch.
 
-/** @import { RaceEnd, RaceStart, ServerMessage } from "#protocol" */
+/** @import { ClientMessage, RaceEnd, RaceStart, ServerMessage } from "#protocol" */
 /** @import { Position } from "../games/position.js" */
 /** @import { Connection } from "./connection.js" */
 
-import { fromTable } from "../games/position.js";
+import { UNKNOWN } from "../games/cards.js";
+import { hasFlag } from "../games/modes.js";
+import { fromTable, STOCK } from "../games/position.js";
 import { gameById } from "../games/registry.js";
 import { Run } from "./run.js";
 import { recall, remember } from "./saved.js";
 
 /** @typedef {Omit<RaceStart, "type" | "ref">} RaceHeader */
 
+/**
+ * What the browser keeps of a race of ours, for after a reload.
+ * @typedef {object} SavedRace
+ * @property {RaceHeader} header
+ * @property {[number, number][]} rises
+ * @property {boolean} [unseen] Its result is still to be shown.
+ * @property {number} [made] How many moves we had made, stored or not.
+ * @property {ClientMessage} [request] What started it.
+ */
+
 const RACES_REMEMBERED = 12;
+
+/**
+ * Whether a gesture would turn up, or act on, a card that the server has yet to name.
+ * @param {Position} position
+ * @param {Parameters<Run["input"]>[0]} gesture
+ */
+const isBlind = ({ piles, stock }, gesture) =>
+  Object.values(piles).some((cards) => cards.includes(UNKNOWN)) ||
+  ("pile" in gesture && gesture.pile === STOCK && stock.at(-1) === UNKNOWN);
 
 export class Race {
   /** @type {Map<string, {score: number, outcome: string | null}>} */
@@ -24,9 +45,8 @@ export class Race {
   end = null;
   /** Whether the server no longer has it, after a failover. */
   gone = false;
-  /** Whether the server has seated us in it on this page, as against our only looking it up. */
+  /** Whether this tab has the seat in it, as against our only looking it up. */
   seated = false;
-  resultSeen = false;
   /** @type {string[]} The players who want a rematch. */
   rematch = [];
   /** @type {[number, number][]} Our score over time: an open daily has no replay to chart. */
@@ -44,18 +64,37 @@ export class Race {
     this.game = gameById(header.game);
     this.me = me;
     // The commitment is kept from before play, or checking the seed against it would prove little.
-    const saved = Race.saved(this.id);
+    const { saved } = this;
+    /** Whether this browser had been in the race before this page heard of it. */
+    this.wasKnown = !!saved;
     if (saved) {
-      this.header = { ...header, commitment: saved.header.commitment };
+      this.header = { ...saved.header, ...header, commitment: saved.header.commitment };
       this.rises = saved.rises;
     } else if (me) {
-      this.#save();
+      const race = { header, rises: [], unseen: !hasFlag(header.mode, "yields") };
+      remember("races", [race, ...Race.allSaved()].slice(0, RACES_REMEMBERED));
     }
+  }
+
+  /** Newest first. */
+  static allSaved() {
+    return [...(recall("races") ?? [])];
   }
 
   /** @param {string} id */
   static saved(id) {
-    return recall("races")?.find(({ header }) => header.race === id);
+    return Race.allSaved().find(({ header }) => header.race === id);
+  }
+
+  get saved() {
+    return Race.saved(this.id);
+  }
+
+  /** @param {Partial<SavedRace>} changes */
+  save(changes) {
+    const update = (/** @type {SavedRace} */ race) =>
+      race.header.race === this.id ? { ...race, ...changes } : race;
+    remember("races", Race.allSaved().map(update));
   }
 
   /** Whether our run is still to be played. */
@@ -63,16 +102,44 @@ export class Race {
     return !!this.me && !this.end && !this.gone && !this.progressOf(this.me).outcome;
   }
 
+  /** Whether no tab has shown the player its result. */
+  get unseen() {
+    return !!this.me && !!this.saved?.unseen;
+  }
+
+  /** How many of our moves the server has, if we know. */
+  get storedMoves() {
+    return this.end?.move_counts?.[this.me ?? ""] ?? this.run?.seq;
+  }
+
+  /** How many of the moves that we made didn't count, once our run has ended. */
+  get lostMoves() {
+    return Math.max((this.saved?.made ?? 0) - (this.storedMoves ?? Infinity), 0);
+  }
+
   /** @param {string} player */
   progressOf(player) {
     const { score, outcome } = this.#progress.get(player) ?? { score: 1, outcome: null };
-    const shown = player === this.me && !outcome ? this.run?.position.score : undefined;
+    const shown = player === this.me && this.seated ? this.run?.position.score : undefined;
     return { score: shown ?? score, outcome };
   }
 
-  /** @param {Parameters<Run["input"]>[0]} gesture */
+  /**
+   * Play goes on while we are cut off, but not on cards that the player can't see.
+   * @param {Parameters<Run["input"]>[0]} gesture
+   */
   input(gesture) {
-    if (this.connection.status !== "replaced") this.run?.input(gesture);
+    const { run } = this;
+    if (!run || !this.seated || run.over) return;
+    if (this.connection.cutOff && isBlind(run.position, gesture)) run.refuse(gesture);
+    else run.input(gesture);
+  }
+
+  /** Our run can't go on in this tab. Remembering how far it got shows later what was lost. */
+  unseat() {
+    if (this.seated && this.run && !this.run.over) this.save({ made: this.run.made });
+    this.seated = false;
+    this.run?.forget();
   }
 
   /** @param {ServerMessage} frame */
@@ -87,7 +154,7 @@ export class Race {
         this.run?.onMoved(frame);
         if (frame.score > (this.rises.at(-1)?.[1] ?? 1)) {
           this.rises.push([Math.round(this.connection.now() - this.header.starts_at), frame.score]);
-          if (this.header.mode === "daily") this.#save();
+          if (hasFlag(this.header.mode, "sealed")) this.save({ rises: this.rises });
         }
         break;
       case "progress":
@@ -104,12 +171,9 @@ export class Race {
         for (const standing of frame.standings) this.#progress.set(standing.player.id, standing);
         break;
     }
-    if (!this.playing && this.run && !this.run.over) this.run.end();
-  }
-
-  #save() {
-    const others = recall("races")?.filter(({ header }) => header.race !== this.id) ?? [];
-    const { header, rises } = this;
-    remember("races", [{ header, rises }, ...others].slice(0, RACES_REMEMBERED));
+    if (!this.playing && this.run && !this.run.over) {
+      this.unseat();
+      this.run.end();
+    }
   }
 }

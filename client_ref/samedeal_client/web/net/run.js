@@ -74,11 +74,27 @@ export class Run {
     return !this.#gestures.length && !this.#unstored.length;
   }
 
+  /** How many moves the player has made, stored or not. */
+  get made() {
+    return this.seq + this.#unstored.length;
+  }
+
   /** @param {Gesture} gesture */
   input(gesture) {
     if (this.over) return;
     this.#gestures.push(gesture);
     this.#advance();
+  }
+
+  /** @param {string[]} moves Ones known to be legal, from an earlier run on this deal. */
+  repeat(moves) {
+    this.#unstored.push(...moves);
+    this.#advance();
+  }
+
+  /** @param {Gesture} gesture One that may not be played now. It shows as any other refused one. */
+  refuse(gesture) {
+    this.resolved.emit({ gesture, moves: [], before: this.position });
   }
 
   /** @param {Moved & {hidden?: Record<string, number> | null}} moved */
@@ -174,8 +190,10 @@ export class Run {
       .catch((error) => {
         if (attempt !== this.#attempt) return;
         if (!isPassing(error) && codeOf(error) !== "bad_seq") {
-          if (!["run_over", "not_found"].includes(codeOf(error) ?? ""))
-            this.notices.emit(error.message);
+          if (!["run_over", "not_found"].includes(codeOf(error) ?? "")) {
+            const deed = move === UNDO ? "There is nothing to undo." : "That move didn't count.";
+            this.notices.emit(deed);
+          }
           this.forget();
         }
         this.#recover();

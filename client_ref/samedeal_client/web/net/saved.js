@@ -1,6 +1,6 @@
 // What the browser remembers between visits. Where storage is refused, it lasts for the page.
 
-/** @import { RaceHeader } from "./race.js" */
+/** @import { SavedRace } from "./race.js" */
 
 /**
  * @typedef {object} Saved
@@ -8,14 +8,13 @@
  * @property {string} name
  * @property {string} invite
  * @property {string} game
- * @property {string} level
  * @property {string} theme
  * @property {string} deck
  * @property {string} motion
  * @property {string} sound
  * @property {string} hand
  * @property {string[]} lessons The games whose guided minute has been offered.
- * @property {{header: RaceHeader, rises: [number, number][]}[]} races Our latest, newest first.
+ * @property {SavedRace[]} races Our latest, newest first.
  */
 
 /** @type {Partial<Saved>} */
@@ -46,5 +45,26 @@ export function remember(key, value) {
     delete unstored[key];
   } catch {
     unstored[key] = value;
+  }
+}
+
+/** @param {"client"} key What this tab alone keeps, across its reloads. */
+export function recallInTab(key) {
+  try {
+    return sessionStorage.getItem(`samedeal.${key}`) || undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/**
+ * @param {"client"} key
+ * @param {string | undefined} value
+ */
+export function rememberInTab(key, value) {
+  try {
+    sessionStorage.setItem(`samedeal.${key}`, value ?? "");
+  } catch {
+    // A reload then counts as a new tab.
   }
 }

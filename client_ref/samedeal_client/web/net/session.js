@@ -1,29 +1,40 @@
 // Everything the server has told this page: who we are, our room, and the races we know of.
 
 /** @import { ClientMessage, Player, Room, ServerMessage, WatchingRoom, Welcome } from "#protocol" */
+/** @import { Answer } from "./connection.js" */
 /** @import { RaceHeader } from "./race.js" */
 
-import { Connection, codeOf, isPassing } from "./connection.js";
+import { hasFlag } from "../games/modes.js";
+import { codeOf, isPassing, PATIENCE_MS, pause, Refusal } from "./connection.js";
 import { Emitter } from "./emitter.js";
+import { watchForGaps } from "./gaps.js";
+import { Identity } from "./identity.js";
 import { Race } from "./race.js";
+import { Reading } from "./reading.js";
 import { remember } from "./saved.js";
 
 const RACES_KEPT = 20;
+const SAFE_TO_REPEAT = /^(get_|list_|leave_|watch|ping|sync|queue|join_room|set_name)/;
 
 export class Session {
-  connection = new Connection();
+  identity = new Identity();
+  connection = this.identity.connection;
   changed = new Emitter();
+  /** Something may have changed without our being told, so whatever was read is read again. */
+  stale = new Emitter();
+  /** The connection is up again: what lasts only as long as one must be asked for anew. */
+  reconnected = new Emitter();
   /** @type {Emitter<{race: Race, resumed: boolean}>} We have a seat that this page didn't know. */
   seated = new Emitter();
   /** @type {Emitter<Race>} Our board is back after a reload or a lost connection. */
   resumed = new Emitter();
-  /** The connection is up again: what lasts only as long as one must be asked for anew. */
-  reconnected = new Emitter();
 
   /** @type {Player | null} */
   player = null;
   /** @type {Room | null} */
   room = null;
+  /** Whether the server has us in a queue. */
+  queued = false;
   /** @type {WatchingRoom | null} */
   watchedRoom = null;
   /** @type {Race | null} */
@@ -34,32 +45,75 @@ export class Session {
   #resuming = null;
 
   constructor() {
-    const { connection } = this;
+    const { connection, identity } = this;
     connection.frames.on((frame) => {
       this.#receive(frame);
       this.changed.emit();
     });
-    let [wasOpen, everOpen] = [false, false];
     connection.changed.on(() => {
-      const open = connection.status === "open";
-      if (open && !wasOpen && everOpen) this.reconnected.emit();
-      [wasOpen, everOpen] = [open, everOpen || open];
-      if (connection.status === "replaced") this.current?.run?.forget();
+      if (connection.status !== "open") this.queued = false;
       this.changed.emit();
     });
+    identity.changed.on(() => {
+      if (!identity.seated) {
+        this.room = null;
+        for (const race of this.races.values()) race.unseat();
+      }
+      this.changed.emit();
+    });
+    this.changed.on(() => {
+      connection.watchful = !!(this.current || this.queued || this.room || this.watchedRace);
+    });
+    watchForGaps(this);
+    this.stale.on(() => connection.status === "open" && identity.look().catch(() => {}));
+    addEventListener("pagehide", () => this.current?.save({ made: this.current.run?.made }));
   }
 
-  /** The race of our unfinished run. */
+  /** The race of the run that this tab is playing. */
   get current() {
-    return [...this.races.values()].reverse().find((race) => race.playing) ?? null;
+    return [...this.races.values()].find((race) => race.seated && race.playing) ?? null;
+  }
+
+  /** The same, unless it is one that gives way to another start. */
+  get racing() {
+    const { current } = this;
+    return current && !hasFlag(current.header.mode, "yields") ? current : null;
   }
 
   /**
+   * Ask once the connection is up, and again through a passing fault if that is safe.
    * @template {ClientMessage} Request
    * @param {Request} message
+   * @returns {Promise<Answer<Request>>}
    */
-  request(message) {
-    return this.connection.request(message);
+  async request(message) {
+    const { identity } = this;
+    const giveUpAt = Date.now() + PATIENCE_MS;
+    for (;;) {
+      await this.connection.opened();
+      try {
+        return await this.connection.send(message);
+      } catch (error) {
+        if (Date.now() > giveUpAt) throw error;
+        const safe = SAFE_TO_REPEAT.test(message.type);
+        if (isPassing(error) && safe) await pause();
+        else if (codeOf(error) !== "hello_required") throw error;
+        // Only a deed takes the seat, or a stranger's first look at a private server.
+        else if (!safe || !identity.token) await identity.takeSeat();
+        else throw identity.banned ? new Refusal({ code: "banned" }) : error;
+      }
+    }
+  }
+
+  /**
+   * Ask, and keep the answer true until `until`. This is how a page gets what it shows.
+   * @template {ClientMessage} Request
+   * @param {Request} message
+   * @param {AbortSignal} until
+   * @param {number} [everyMs]
+   */
+  read(message, until, everyMs) {
+    return new Reading(this, message, until, everyMs);
   }
 
   /**
@@ -68,23 +122,34 @@ export class Session {
    * @param {Request} message
    */
   async start(message) {
-    await this.connection.identify();
+    await this.identity.takeSeat();
+    if (this.racing) throw new Refusal({ code: "busy", race: this.racing.id });
     if (this.room && !this.current) await this.request({ type: "leave_room" });
-    return this.request(message);
+    const answer = await this.request(message);
+    if (answer.type === "race_start") this.races.get(answer.race)?.save({ request: message });
+    return answer;
   }
 
   /**
-   * A race of ours by its id, after a reload too. Null if we had no seat in it on this device.
+   * A race of ours by its id, kept current until `until` with the seat or without it.
+   * Null if this device doesn't know of our having a seat in it.
    * @param {string} id
+   * @param {AbortSignal} until
    */
-  async ownRace(id) {
-    await this.connection.identify();
-    const known = this.races.get(id);
-    if (known?.me) return known;
-    const header = Race.saved(id)?.header;
+  async ownRace(id, until) {
+    const { identity } = this;
+    await this.connection.opened();
+    if (identity.elsewhere?.race === id) await identity.sitIfFree();
+    const header = this.races.get(id)?.header ?? Race.saved(id)?.header;
     if (!header?.players.some((player) => player.id === this.player?.id)) return null;
     const race = this.#race(header);
-    await this.#catchUp(race);
+    const follow = async () => {
+      if (race.end || race.gone || race.seated) return;
+      if (identity.seated) await this.#catchUp(race);
+      else await this.#catchUp(race, { type: "watch", race: id });
+    };
+    this.stale.on(follow, until);
+    await follow();
     return race;
   }
 
@@ -96,11 +161,26 @@ export class Session {
   async watch(message, until) {
     this.watchedRoom = null;
     this.watchedRace = null;
-    this.reconnected.on(() => this.request(message).catch(() => {}), until);
-    until.addEventListener("abort", () =>
-      this.connection.send({ type: "unwatch" }).catch(() => {}),
-    );
+    const again = () =>
+      this.request(message).catch((error) => {
+        if (codeOf(error) !== "not_found") return;
+        this.watchedRoom = null;
+        if (this.watchedRace && !this.watchedRace.end) this.lose(this.watchedRace);
+        this.changed.emit();
+      });
+    this.reconnected.on(again, until);
+    until.addEventListener("abort", () => {
+      this.watchedRace = null;
+      this.connection.send({ type: "unwatch" }).catch(() => {});
+    });
     await this.request(message);
+  }
+
+  /** @param {Race} race One that the server no longer has. */
+  lose(race) {
+    race.gone = true;
+    race.run?.end();
+    this.changed.emit();
   }
 
   /** @param {ServerMessage} frame */
@@ -109,9 +189,16 @@ export class Session {
       case "welcome":
         this.#welcome(frame);
         break;
+      case "identified":
+        this.player = frame.player ?? null;
+        break;
       case "renamed":
         this.player = frame.player;
         remember("name", frame.player.name);
+        break;
+      case "queued":
+      case "left_queue":
+        this.queued = frame.type === "queued";
         break;
       case "room":
         this.room = frame;
@@ -130,7 +217,9 @@ export class Session {
         break;
       case "race_start": {
         const race = this.#race(frame);
-        if (race.seated) break;
+        race.header = { ...frame, commitment: race.header.commitment };
+        this.queued = false;
+        if (race.seated || !race.playing) break;
         race.seated = true;
         this.seated.emit({ race, resumed: race.id === this.#resuming });
         break;
@@ -149,7 +238,7 @@ export class Session {
     const hadRun = race.run;
     race.receive(frame);
     if (!hadRun) {
-      race.run?.notices.on((text) => this.connection.notices.emit(text));
+      race.run?.notices.on((text) => this.identity.notices.emit(text));
       race.run?.vanished.on(() => this.lose(race));
     }
     if (frame.type === "board" && race.id === this.#resuming) {
@@ -159,41 +248,32 @@ export class Session {
   }
 
   /** @param {Welcome} welcome */
-  #welcome({ player, race: unfinished, room, awaiting }) {
+  #welcome({ player, race: unfinished, room }) {
     if (this.player && this.player.id !== player.id) {
       for (const race of this.races.values()) this.lose(race);
     }
     this.player = player;
     this.#resuming = unfinished;
     if (this.room?.code !== room) this.room = null;
-    for (const id of awaiting ?? []) {
-      const header = Race.saved(id)?.header;
-      if (header) this.#race(header).seated = true;
+    for (const { header, unseen } of Race.allSaved().reverse()) {
+      if (unseen && header.players.some(({ id }) => id === player.id)) this.#race(header);
     }
     for (const race of this.races.values()) {
       race.rematch = race.rematch.filter((id) => id !== player.id);
       if (race.id === unfinished) race.run?.onResume();
-      else if (race.me && !race.end && !race.gone && !awaiting?.includes(race.id)) {
+      else if (race.me && !race.end && !race.gone) {
+        race.unseat();
         this.#catchUp(race);
       }
     }
   }
 
-  /** @param {Race} race One that has ended while we were away. */
-  async #catchUp(race) {
-    try {
-      await this.request({ type: "sync", race: race.id });
-    } catch (error) {
-      if (codeOf(error) === "not_found") this.lose(race);
-      else if (!isPassing(error)) throw error;
-    }
-  }
-
-  /** @param {Race} race One that the server no longer has. */
-  lose(race) {
-    race.gone = true;
-    race.run?.end();
-    this.changed.emit();
+  /**
+   * @param {Race} race One in which our run went on, or ended, without this tab.
+   * @param {ClientMessage} [question]
+   */
+  async #catchUp(race, question = { type: "sync", race: race.id }) {
+    await this.request(question).catch((error) => codeOf(error) === "not_found" && this.lose(race));
   }
 
   /** @param {RaceHeader} header */
@@ -204,7 +284,7 @@ export class Session {
     const race = new Race(this.connection, header, seat?.id ?? null);
     this.races.set(race.id, race);
     for (const old of [...this.races.values()].slice(0, -RACES_KEPT)) {
-      if (!old.playing) this.races.delete(old.id);
+      if (!old.seated) this.races.delete(old.id);
     }
     return race;
   }

@@ -1,14 +1,15 @@
 // The leaderboards.
 
 /** @import { Entry, Leaderboard } from "#protocol" */
+/** @import { Session } from "../net/session.js" */
 /** @import { Content } from "../ui/dom.js" */
 /** @import { Visit } from "../ui/routes.js" */
 
 import { GAMES, gameById } from "../games/registry.js";
-import { recall } from "../net/saved.js";
+import { liveAnswer } from "../ui/answer.js";
 import { actions, button, choice, field, link, pager, playerName, table } from "../ui/controls.js";
-import { h } from "../ui/dom.js";
-import { go, offsetOf, path, withQuery } from "../ui/routes.js";
+import { every, fill, h } from "../ui/dom.js";
+import { go, lastOffset, offsetOf, path, withQuery } from "../ui/routes.js";
 import { capital, ordinal, raceTime, ratingText, utcDate } from "../ui/words.js";
 import { chosenGame } from "./home.js";
 
@@ -50,39 +51,105 @@ function entries({ board, entries: lines }, revealed, me) {
   );
 }
 
-/** @param {Visit} visit */
-export async function boardsPage({ session, query }) {
-  const game = gameById(query.get("game") ?? chosenGame().id);
-  const board = query.get("board") ?? "rating";
-  const dated = board === "daily" || board === "season";
-  const view = { game: game.id, board, date: query.get("date"), bots: query.get("bots") };
-  /** @param {Record<string, string | number | null>} changes */
-  const address = (changes) => withQuery(path("boards"), { ...view, ...changes });
+/** @typedef {{game: string, board: string, date: string | null, bots: string | null}} View */
 
-  if (recall("token")) await session.connection.identify();
-  const page = await session.request({
-    type: "get_leaderboard",
-    ...view,
-    date: dated ? view.date : null,
-    bots: !!view.bots,
-    offset: offsetOf(query),
-    limit: PAGE_SIZE,
-    around: query.get("around"),
+/**
+ * @param {View} view
+ * @param {Record<string, string | number | null>} [changes]
+ */
+const address = (view, changes) => withQuery(path("boards"), { ...view, ...changes });
+
+/** @param {View} view */
+const isDated = ({ board }) => board === "daily" || board === "season";
+
+/**
+ * @param {Session} session
+ * @param {View} view
+ * @param {Leaderboard} page
+ */
+function standings(session, view, page) {
+  const { game, board, own, total, date, offset = 0 } = page;
+  if (offset && offset >= total) {
+    go(address(view, { offset: lastOffset(total, PAGE_SIZE) }), true);
+    return null;
+  }
+  const past = board === "daily" && date && date < utcDate(session.connection.now()) && date;
+  const playPast = () => past && session.start({ type: "past_daily", game, date: past });
+  return [
+    past && actions(button("Play it unranked", playPast, "primary")),
+    own &&
+      actions(
+        h("b", "", `You are ${ordinal(own.rank)} of ${total.toLocaleString("en")}.`),
+        total > PAGE_SIZE && link(address(view, { around: own.player.id }), "Show those around me"),
+      ),
+    total
+      ? entries(page, board !== "daily" || !!past, session.player?.id)
+      : h("p", "empty-note", "Nobody is on this board yet."),
+    pager({ offset, size: PAGE_SIZE, total }, (to) => address(view, { offset: to })),
+  ];
+}
+
+/**
+ * A date is typed a digit at a time, through other dates, so the field must outlast each of them.
+ * @param {Session} session
+ * @param {View} view Its date is changed in place.
+ * @param {() => void} changed
+ * @param {AbortSignal} until
+ */
+function dayPicker(session, view, changed, until) {
+  const picker = h("input", { type: "date", value: view.date, required: true });
+  every(1000, until, () => {
+    const today = utcDate(session.connection.now());
+    if (picker.max === today) return;
+    picker.max = today;
+    picker.value = view.date ?? today;
   });
-  const today = utcDate(session.connection.now());
-  const date = view.date ?? today;
-  const past = board === "daily" && date < today;
-  const { own, total, offset = 0 } = page;
-
-  const picker = h("input", { type: "date", value: date, max: today, required: true });
-  // Typing a year passes through 0002, 0020 and 0202.
   picker.addEventListener("change", () => {
-    if (picker.validity.valid && picker.value >= "2000") go(address({ date: picker.value }), true);
+    // Typing a year passes through 0002, 0020 and 0202.
+    if (!picker.validity.valid || picker.value < "2000") return;
+    view.date = picker.value;
+    history.replaceState(null, "", address(view));
+    changed();
   });
-  /** @type {(legend: string, key: keyof typeof view, options: [string, Content][]) => Content} */
+  picker.addEventListener("blur", () => {
+    picker.value = view.date ?? picker.max;
+  });
+  return field(view.board === "daily" ? "Day (UTC)" : "Any day of the month", picker);
+}
+
+/** @param {Visit} visit */
+export async function boardsPage({ session, query, until }) {
+  /** @type {View} */
+  const view = {
+    game: gameById(query.get("game") ?? chosenGame().id).id,
+    board: query.get("board") ?? "rating",
+    date: query.get("date"),
+    bots: query.get("bots"),
+  };
+  const shown = h("div", "contents");
+  let showing = new AbortController();
+  until.addEventListener("abort", () => showing.abort());
+
+  /** @param {{offset?: number, around?: string | null}} [place] */
+  function show(place) {
+    showing.abort();
+    showing = new AbortController();
+    const date = isDated(view) ? view.date : null;
+    const reading = session.read(
+      { type: "get_leaderboard", ...view, ...place, date, bots: !!view.bots, limit: PAGE_SIZE },
+      showing.signal,
+    );
+    fill(
+      shown,
+      liveAnswer(reading, (page) => standings(session, view, page)),
+    );
+    return reading;
+  }
+  await show({ offset: offsetOf(query), around: query.get("around") }).first();
+
+  /** @type {(legend: string, key: keyof View, options: [string, Content][]) => Content} */
   const filter = (legend, key, options) =>
-    choice(legend, options, view[key] ?? "", (value) => go(address({ [key]: value }), true));
-  const playPast = () => session.start({ type: "past_daily", game: game.id, date });
+    choice(legend, options, view[key] ?? "", (value) => go(address(view, { [key]: value }), true));
   return h(
     "div",
     "column",
@@ -108,23 +175,9 @@ export async function boardsPage({ session, query }) {
         "board",
         [...BOARDS.keys()].map((name) => [name, capital(name)]),
       ),
-      h("p", "muted", BOARDS.get(board)),
-      dated &&
-        h(
-          "div",
-          "inline",
-          field(board === "daily" ? "Day (UTC)" : "Any day of the month", picker),
-          past && button("Play it unranked", playPast, "primary"),
-        ),
-      own &&
-        actions(
-          h("b", "", `You are ${ordinal(own.rank)} of ${total.toLocaleString("en")}.`),
-          total > PAGE_SIZE && link(address({ around: own.player.id }), "Show those around me"),
-        ),
-      total
-        ? entries(page, board !== "daily" || past, session.player?.id)
-        : h("p", "empty-note", "Nobody is on this board yet."),
-      pager({ offset, size: PAGE_SIZE, total }, (to) => address({ offset: to })),
+      h("p", "muted", BOARDS.get(view.board)),
+      isDated(view) && dayPicker(session, view, show, until),
+      shown,
     ),
   );
 }

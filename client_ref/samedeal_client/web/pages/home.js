@@ -1,4 +1,4 @@
-/** @import { Game } from "../games/position.js" */
+/** @import { Game } from "../games/game.js" */
 /** @import { Session } from "../net/session.js" */
 /** @import { IconName } from "../ui/controls.js" */
 /** @import { Content } from "../ui/dom.js" */
@@ -20,7 +20,6 @@ import {
 } from "../ui/controls.js";
 import { dailyTile } from "../ui/daily.js";
 import { fill, h } from "../ui/dom.js";
-import { messageOf } from "../ui/notices.js";
 import { path } from "../ui/routes.js";
 import { WINNABLE } from "../ui/words.js";
 import { houseButtons } from "./queue.js";
@@ -62,34 +61,6 @@ function openSeedDialog(session, game) {
   ]);
 }
 
-/**
- * Keeps itself current across midnight and lost connections.
- * @param {Session} session
- * @param {Game} game
- * @param {AbortSignal} until
- */
-function daily(session, game, until) {
-  const part = h("div", "contents", h("p", "", "One deal for everyone, and one attempt each."));
-  /** @type {ReturnType<typeof setTimeout> | undefined} */
-  let midnight;
-  async function load() {
-    try {
-      if (recall("token")) await session.connection.identify();
-      const info = await session.request({ type: "get_daily", game: game.id });
-      if (until.aborted) return;
-      fill(part, dailyTile(session, game, info, until));
-      clearTimeout(midnight);
-      midnight = setTimeout(load, Math.max(info.closes_at - session.connection.now(), 0) + 1000);
-    } catch (error) {
-      fill(part, h("p", "", messageOf(error)), actions(button("Try again", load)));
-    }
-  }
-  session.reconnected.on(load, until);
-  until.addEventListener("abort", () => clearTimeout(midnight));
-  load();
-  return part;
-}
-
 /** @param {Visit} visit */
 export function homePage({ session, until }) {
   const raceNow = link("", [icon("bolt"), "Race now"], "button gold big");
@@ -110,7 +81,7 @@ export function homePage({ session, until }) {
         h("p", "", "Send a link, and race as soon as they join. A room seats up to 16."),
         actions(button("Invite a friend", () => openNewRoom(session, game))),
       ),
-      tile("calendar", "Today's daily", daily(session, game, showing.signal)),
+      tile("calendar", "Today's daily", dailyTile(session, game, showing.signal)),
       tile(
         "house",
         "Race the house",

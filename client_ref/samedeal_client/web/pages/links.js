@@ -3,28 +3,44 @@
 /** @import { Visit } from "../ui/routes.js" */
 
 import { gameById } from "../games/registry.js";
-import { tryToken } from "../net/connection.js";
-import { recall, remember } from "../net/saved.js";
-import { button, link, message, playerName } from "../ui/controls.js";
+import { askApart } from "../net/connection.js";
+import { recall, remember, rememberInTab } from "../net/saved.js";
+import { actions, button, form, link, message, playerName, warning } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { go, path } from "../ui/routes.js";
-import { plural, raceTime } from "../ui/words.js";
+import { nameField, rename } from "../ui/settings.js";
+import { CHOSEN_SEED, plural, raceTime } from "../ui/words.js";
 
 /** @param {Visit} visit */
 export async function ghostPage({ session, args: [race = "", player] }) {
   const { record } = await session.request({ type: "get_replay", race });
   const run = player ? record.runs.find((each) => each.player.id === player) : record.runs[0];
-  if (!run) throw new Error("That player had no run in this race.");
+  if (!run) throw new Error("That player had no run in this race. The link may be cut short.");
+  const game = gameById(record.game);
   const feat = `${plural(run.score, "card")} home in ${raceTime(run.time_ms)}`;
-  const start = () => session.start({ type: "race_ghost", race, player: run.player.id });
-  return message(
-    "Can you beat this run?",
-    [
+  /** @param {(name: string) => string} value */
+  async function start(value) {
+    await rename(session, value("name"));
+    await session.start({ type: "race_ghost", race, player: run?.player.id });
+  }
+  return h(
+    "div",
+    "column narrow panel",
+    h("h1", "", "Can you beat this run?"),
+    h(
+      "p",
+      "",
       h("b", "", playerName(run.player)),
-      ` got ${feat} at ${gameById(record.game).name}. Race the recording on the same deal, unrated.`,
-    ],
-    button("Race the ghost", start, "primary big"),
-    link(path("rules"), "How to play"),
+      ` got ${feat} at ${game.name}. Race the recording on the same deal, unrated.`,
+    ),
+    record.chosen_seed && warning(CHOSEN_SEED),
+    form(
+      "stack",
+      start,
+      !recall("name") && nameField(session),
+      h("button", { type: "submit", class: "button primary big" }, "Race the ghost"),
+    ),
+    actions(link(path("rules"), "How to play")),
   );
 }
 
@@ -34,9 +50,11 @@ export function keyPage({ args: [token = ""] }) {
   history.replaceState(null, "", path("key"));
   if (!token) throw new Error("This link has no key in it. Copy it again from Settings.");
   async function adopt() {
-    const { player } = await tryToken(token);
+    // A connection is one player's, so the key is tried on another.
+    const { player } = await askApart({ type: "identify", token });
     remember("token", token);
-    remember("name", player.name);
+    remember("name", player?.name);
+    rememberInTab("client", undefined);
     history.replaceState(null, "", "#/");
     location.reload();
   }
@@ -51,9 +69,9 @@ export function keyPage({ args: [token = ""] }) {
   );
 }
 
-/** @param {Visit} visit */
-export function invitePage({ args: [key] }) {
-  remember("invite", key);
+/** An invite key is any text, so it is read from the whole address. */
+export function invitePage() {
+  remember("invite", location.hash);
   go("#/", true);
   return null;
 }

@@ -1,14 +1,17 @@
 /** @import { PastRace, Profile } from "#protocol" */
-/** @import { Game } from "../games/position.js" */
+/** @import { Game } from "../games/game.js" */
 /** @import { Visit } from "../ui/routes.js" */
 
+import { hasFlag } from "../games/modes.js";
 import { GAMES } from "../games/registry.js";
+import { liveAnswer } from "../ui/answer.js";
 import { button, link, pager, playerName, table } from "../ui/controls.js";
-import { h, live } from "../ui/dom.js";
-import { offsetOf, path, withQuery } from "../ui/routes.js";
+import { h } from "../ui/dom.js";
+import { go, lastOffset, offsetOf, path, withQuery } from "../ui/routes.js";
 import { openSettings } from "../ui/settings.js";
 import { ratingChange } from "../ui/summary.js";
 import {
+  dailyDate,
   localDate,
   modeName,
   ordinal,
@@ -16,6 +19,7 @@ import {
   plural,
   raceTime,
   ratingText,
+  utcDate,
 } from "../ui/words.js";
 
 const PAGE_SIZE = 15;
@@ -57,13 +61,16 @@ function record({ ratings, streaks, player }, game) {
 /** @param {PastRace} race */
 function historyRow(race) {
   const game = GAMES.find(({ id }) => id === race.game)?.name ?? race.game;
+  // Release 1.0.0 kept no date with a daily.
+  const date = race.date ?? (hasFlag(race.mode, "daily") && utcDate(race.ended_at));
+  const day = date ? dailyDate(date) : localDate(race.ended_at);
   const others = race.players > 2 && ` and ${race.players - 2} more`;
   return {
     cells: [
       [
         link(path("replay", race.race), modeName(race.mode)),
         race.opponent && [" with ", playerName(race.opponent), others],
-        h("small", "", `${game} · ${localDate(race.ended_at)}`),
+        h("small", "", `${game} · ${day}`),
       ],
       [
         h("b", "", race.players > 1 ? ordinal(race.place) : "Solo"),
@@ -76,29 +83,29 @@ function historyRow(race) {
 
 /** @param {Visit} visit */
 export async function profilePage({ session, args, query, until }) {
-  if (!args[0]) await session.connection.identify();
-  const [id, offset] = [args[0] || session.player?.id, offsetOf(query)];
-  const profile = await session.request({
-    type: "get_profile",
-    player: id,
-    offset,
-    limit: PAGE_SIZE,
-  });
-  const own = profile.player.id === session.player?.id;
-  const name = live(
-    session.changed,
-    until,
-    () => (own && session.player) || profile.player,
-    (player) => h("h1", "", playerName(player)),
-  );
-  return h(
-    "div",
-    "column",
+  await session.connection.opened();
+  if (!args[0] && !session.player) await session.identity.takeSeat();
+  const [player, offset] = [args[0] || session.player?.id, offsetOf(query)];
+  const reading = session.read({ type: "get_profile", player, offset, limit: PAGE_SIZE }, until);
+  /** @param {number} to */
+  const address = (to) => withQuery(path("player", ...args), { offset: to });
+  const { total } = await reading.first();
+  if (offset && offset >= total && !until.aborted) {
+    go(address(lastOffset(total, PAGE_SIZE)), true);
+    return null;
+  }
+  /** @param {Profile} profile */
+  const draw = (profile) => [
     h(
       "div",
       "spread",
-      h("div", "", name, h("p", "muted", `Here since ${localDate(profile.created_at)}`)),
-      own && button("Rename", () => openSettings(session)),
+      h(
+        "div",
+        "",
+        h("h1", "", playerName(profile.player)),
+        h("p", "muted", `Here since ${localDate(profile.created_at)}`),
+      ),
+      player === session.player?.id && button("Rename", () => openSettings(session)),
     ),
     h(
       "div",
@@ -112,9 +119,8 @@ export async function profilePage({ session, args, query, until }) {
       profile.total
         ? table("Races", ["Race", "#Place", "#Cards"], profile.races.map(historyRow))
         : h("p", "empty-note", "No finished races yet."),
-      pager({ offset, size: PAGE_SIZE, total: profile.total }, (to) =>
-        withQuery(path("player", ...args), { offset: to }),
-      ),
+      pager({ offset, size: PAGE_SIZE, total: profile.total }, address),
     ),
-  );
+  ];
+  return h("div", "column", liveAnswer(reading, draw));
 }

@@ -5,9 +5,8 @@
 import { drawCard } from "../board/card.js";
 import { UNKNOWN } from "../games/cards.js";
 import { gameById } from "../games/registry.js";
-import { remember } from "../net/saved.js";
-import { actions, button, link } from "../ui/controls.js";
-import { every, fill, h, setText } from "../ui/dom.js";
+import { actions, button, link, message } from "../ui/controls.js";
+import { every, fill, h, live, setText } from "../ui/dom.js";
 import { complain } from "../ui/notices.js";
 import { go, path } from "../ui/routes.js";
 import { capital, clock, LEVELS } from "../ui/words.js";
@@ -16,14 +15,7 @@ const OFFER_AFTER_MS = 3000;
 
 /** @param {(level: string) => Promise<unknown>} race */
 export const houseButtons = (race) =>
-  actions(
-    LEVELS.map((level) =>
-      button(capital(level), () => {
-        remember("level", level);
-        return race(level);
-      }),
-    ),
-  );
+  actions(LEVELS.map((level) => button(capital(level), () => race(level))));
 
 export const shuffling = () =>
   h(
@@ -37,14 +29,14 @@ export async function queuePage({ session, args: [id], until }) {
   const game = gameById(id);
   const { connection } = session;
   const join = () => session.start({ type: "queue", game: game.id });
-  await connection.identify();
+  await session.identity.takeSeat();
   if (until.aborted) return null;
-  const { current } = session;
-  if (current && current.header.mode !== "practice") {
-    go(path("race", current.id), true);
+  if (session.racing) {
+    go(path("race", session.racing.id), true);
     return null;
   }
-  session.reconnected.on(() => session.current || join().catch(complain), until);
+  const rejoin = () => session.identity.seated && !session.racing && join().catch(complain);
+  session.reconnected.on(rejoin, until);
   until.addEventListener("abort", () => connection.send({ type: "leave_queue" }).catch(() => {}));
   await join();
 
@@ -52,7 +44,7 @@ export async function queuePage({ session, args: [id], until }) {
   async function raceHouse(level) {
     await session.request({ type: "leave_queue" });
     // Someone may have turned up in that very moment.
-    if (session.current) return;
+    if (session.racing) return;
     await session.start({ type: "race_house", game: game.id, level }).catch(async (error) => {
       await join();
       throw error;
@@ -68,7 +60,7 @@ export async function queuePage({ session, args: [id], until }) {
     const text = "Nobody has come yet. Keep waiting, or race the house, unrated:";
     fill(offer, h("p", "", text), houseButtons(raceHouse));
   });
-  return h(
+  const waiting = h(
     "div",
     "column narrow panel centred",
     shuffling(),
@@ -77,5 +69,19 @@ export async function queuePage({ session, args: [id], until }) {
     h("p", "", game.gist),
     offer,
     link("#/", "Cancel", "button quiet"),
+  );
+  return live(
+    session.changed,
+    until,
+    () => session.identity.seated,
+    (seated) =>
+      seated
+        ? waiting
+        : message(
+            "You are no longer waiting here",
+            session.identity.banned ? "" : "You are playing in another tab or on another device.",
+            button("Wait here", join, "primary"),
+            link("#/", "Home", "button"),
+          ),
   );
 }

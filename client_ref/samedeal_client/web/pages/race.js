@@ -4,10 +4,11 @@
 /** @import { Session } from "../net/session.js" */
 /** @import { Visit } from "../ui/routes.js" */
 
-import { codeOf } from "../net/connection.js";
+import { codeOf, isPassing, pause } from "../net/connection.js";
 import { table } from "../table/table.js";
 import { actions, button, link, message, openDialog, warning } from "../ui/controls.js";
 import { every, h, live, prefersStillness, setText } from "../ui/dom.js";
+import { firstMoveRule, whyEnded } from "../ui/explain.js";
 import { raceHead } from "../ui/race-head.js";
 import { go, path } from "../ui/routes.js";
 import { CHOSEN_SEED, OPEN_TABLE, outcomeName, plural } from "../ui/words.js";
@@ -17,17 +18,30 @@ import { result } from "./result.js";
 const LINGER_MS = { cleared: 1700, other: 500 };
 
 /**
+ * Stop once every move is stored and the server is answering, unless the player thinks better of
+ * it meanwhile: a `stop` that is on its way can't be taken back.
  * @param {Session} session
  * @param {Race} race
+ * @param {() => boolean} wanted
  */
-async function stop(session, race) {
-  const { run } = race;
-  await run?.changed.until(() => run.settled);
-  if (!race.playing) return;
-  await session.request({ type: "stop", race: race.id }).catch((error) => {
-    if (codeOf(error) === "not_found") session.lose(race);
-    else if (codeOf(error) !== "run_over") throw error;
-  });
+async function stop(session, race, wanted) {
+  const { connection } = session;
+  const due = () => wanted() && race.playing && race.seated;
+  while (due()) {
+    await session.changed.until(
+      () => !due() || (connection.status === "open" && !!race.run?.settled),
+    );
+    try {
+      await connection.send({ type: "ping" });
+      if (due()) await connection.send({ type: "stop", race: race.id });
+      return;
+    } catch (error) {
+      if (codeOf(error) === "not_found") session.lose(race);
+      else if (isPassing(error)) await pause();
+      else if (codeOf(error) !== "run_over") throw error;
+      else return;
+    }
+  }
 }
 
 /**
@@ -36,8 +50,9 @@ async function stop(session, race) {
  */
 function confirmStop(session, race) {
   const score = plural(race.progressOf(race.me ?? "").score, "card");
-  openDialog("Stop here?", (close) => {
-    const yes = button("Stop and keep my score", () => stop(session, race).then(close), "primary");
+  const dialog = openDialog("Stop here?", (close) => {
+    const confirm = () => stop(session, race, () => dialog.open).then(close);
+    const yes = button("Stop and keep my score", confirm, "primary");
     yes.autofocus = true;
     return [
       h("p", "", `Your run ends with ${score} home.`),
@@ -47,49 +62,68 @@ function confirmStop(session, race) {
 }
 
 /**
- * What lies over the table before and after our run.
+ * @param {string} title
+ * @param {string[]} sentences
+ * @param {HTMLElement} action
+ */
+const lateCurtain = (title, sentences, action) =>
+  h(
+    "div",
+    "curtain late",
+    h("div", "panel centred", h("h2", "", title), h("p", "", sentences.join(" ")), action),
+  );
+
+/**
+ * What lies over the table whenever we can't play on it.
  * @param {Session} session
  * @param {Race} race
  * @param {AbortSignal} until
  */
 function curtain(session, race, until) {
+  const { identity, connection } = session;
   const count = h("div", "countdown");
   every(100, until, () => {
-    const left = Math.ceil((race.header.starts_at - session.connection.now()) / 1000);
+    const left = Math.ceil((race.header.starts_at - connection.now()) / 1000);
     setText(count, left > 0 ? String(left) : "Go");
   });
   const { chosen_seed, open_table } = race.header;
+  const home = () => link("#/", "Home", "button");
   return live(
     session.changed,
     until,
-    () => {
-      const { outcome } = race.progressOf(race.me ?? "");
-      const banned = session.connection.status === "banned";
-      const ended = outcome ?? (banned ? "stopped" : null);
-      return { started: !!race.run, ended: race.end ? null : ended, banned };
-    },
-    ({ started, ended, banned }) => {
-      if (ended) {
-        const text = banned
-          ? "Your run ended with the ban."
-          : "The result comes when every run has ended. You needn't wait here.";
-        const words = [h("h2", "", outcomeName(ended)), h("p", "", text)];
-        return h(
-          "div",
-          "curtain late",
-          h("div", "panel centred", words, link("#/", "Home", "button")),
+    () => ({
+      over: !!race.end || race.gone,
+      banned: identity.banned,
+      outcome: race.progressOf(race.me ?? "").outcome,
+      why: whyEnded(race),
+      elsewhere: !identity.seated,
+      dealt: !!race.run,
+    }),
+    ({ over, banned, outcome, why, elsewhere, dealt }) => {
+      if (over) return null;
+      if (banned) return lateCurtain("Stopped", ["Your run ended with the ban."], home());
+      if (outcome) {
+        const wait = "The result comes when every run has ended. You needn't wait here.";
+        return lateCurtain(outcomeName(outcome), [...why, wait], home());
+      }
+      if (elsewhere) {
+        const text = "You are playing in another tab or on another device.";
+        return lateCurtain(
+          "Moved",
+          [text],
+          button("Play here", () => identity.playHere(), "primary"),
         );
       }
-      return (
-        !started &&
-        h(
-          "div",
-          "curtain",
-          count,
-          h("p", "", race.game.gist),
-          chosen_seed && warning(CHOSEN_SEED),
-          open_table && warning(OPEN_TABLE),
-        )
+      if (dealt) return null;
+      const rule = firstMoveRule(race);
+      return h(
+        "div",
+        "curtain",
+        count,
+        h("p", "", race.game.gist),
+        rule && warning(rule),
+        chosen_seed && warning(CHOSEN_SEED),
+        open_table && warning(OPEN_TABLE),
       );
     },
   );
@@ -97,7 +131,7 @@ function curtain(session, race, until) {
 
 /** @param {Visit} visit */
 export async function racePage({ session, args: [id = ""], until }) {
-  const race = await session.ownRace(id);
+  const race = await session.ownRace(id, until);
   if (until.aborted) return null;
   if (!race) {
     go(path("watch", "race", id), true);
@@ -116,9 +150,13 @@ export async function racePage({ session, args: [id = ""], until }) {
   const playing = new AbortController();
   until.addEventListener("abort", () => playing.abort());
   const parts = {
-    head: raceHead(race, playing.signal),
+    head: raceHead(session, race, playing.signal),
     curtain: curtain(session, race, playing.signal),
-    stop: () => stop(session, race),
+    // Without a dialog to close, playing on is what takes a stop back.
+    stop() {
+      const made = race.run?.made;
+      return stop(session, race, () => !until.aborted && race.run?.made === made);
+    },
     confirmStop: () => confirmStop(session, race),
   };
   const { element, board } = table(session, race, parts, playing.signal);

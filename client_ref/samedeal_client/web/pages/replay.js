@@ -6,7 +6,6 @@
 
 import { findFault, replay } from "../games/record.js";
 import { gameById } from "../games/registry.js";
-import { codeOf } from "../net/connection.js";
 import {
   actions,
   button,
@@ -15,7 +14,6 @@ import {
   icon,
   iconButton,
   link,
-  message,
   playerName,
   select,
 } from "../ui/controls.js";
@@ -24,7 +22,7 @@ import { abreast, pane } from "../ui/pane.js";
 import { colourOf } from "../ui/racers.js";
 import { path } from "../ui/routes.js";
 import { verification } from "../ui/summary.js";
-import { localDate, modeName, ordinal, outcomeName, raceTime } from "../ui/words.js";
+import { dailyDate, localDate, modeName, ordinal, outcomeName, raceTime } from "../ui/words.js";
 
 const TICK_MS = 50;
 const SOLUTION_PACE_MS = 500;
@@ -44,10 +42,10 @@ const SPEEDS = [1, 2, 4, 8];
  * Boards that follow one scrubber. It steps through the moves of all of them in time's order.
  * @param {RaceRecord} record
  * @param {Track[]} tracks
- * @param {boolean} timed Whether the times are real ones, worth showing.
+ * @param {{now: number} | null} moment Where real runs stand, kept when the boards are changed.
  * @param {AbortSignal} until
  */
-function viewer(record, tracks, timed, until) {
+function viewer(record, tracks, moment, until) {
   const game = gameById(record.game);
   const panes = tracks.map((track) => ({
     ...track,
@@ -75,7 +73,10 @@ function viewer(record, tracks, timed, until) {
     scrubber.value = String(step);
     scrubber.ariaValueText = `${step} of ${steps.length}`;
   }
-  const showTime = () => setText(readout, timed ? raceTime(now) : `${step}/${steps.length}`);
+  function showTime() {
+    if (moment) moment.now = now;
+    setText(readout, moment ? raceTime(now) : `${step}/${steps.length}`);
+  }
   /** @param {boolean} on */
   function setPlaying(on) {
     playing = on;
@@ -106,7 +107,10 @@ function viewer(record, tracks, timed, until) {
     else if (due !== step) show(due);
     showTime();
   });
-  seek(0);
+  now = moment?.now ?? 0;
+  setPlaying(false);
+  show(now && steps.filter(({ ms }) => ms <= now).length);
+  showTime();
   return [
     abreast(
       game,
@@ -147,6 +151,7 @@ function theatre(record, me, until) {
   // The winner, beside our own run or else the runner-up's.
   const own = players.findIndex(({ id }) => id === me);
   const pair = [0, Math.max(own, 1)].slice(0, runs.length);
+  const moment = { now: 0 };
   let view = "runs";
   let showing = new AbortController();
   until.addEventListener("abort", () => showing.abort());
@@ -187,7 +192,7 @@ function theatre(record, me, until) {
     showing.abort();
     showing = new AbortController();
     if (view === "solution" && solution) {
-      fill(stage, viewer(record, [solutionTrack(solution)], false, showing.signal));
+      fill(stage, viewer(record, [solutionTrack(solution)], null, showing.signal));
       return;
     }
     /** @param {number} index */
@@ -200,7 +205,7 @@ function theatre(record, me, until) {
     fill(
       stage,
       runs.length > 2 && h("div", "inline", [0, 1].map(runPicker)),
-      viewer(record, pair.map(runTrack), true, showing.signal),
+      viewer(record, pair.map(runTrack), moment, showing.signal),
       actions(pair.map(raceIt)),
     );
   }
@@ -221,20 +226,12 @@ function theatre(record, me, until) {
 
 /** @param {Visit} visit */
 export async function replayPage({ session, args: [race = ""], until }) {
-  let record;
-  try {
-    ({ record } = await session.request({ type: "get_replay", race }));
-  } catch (error) {
-    if (codeOf(error) !== "not_revealed" || !(error instanceof Error)) throw error;
-    return message(
-      "This replay isn't open yet",
-      error.message,
-      link("#/", "Home", "button primary"),
-    );
-  }
+  const { record } = await session.request({ type: "get_replay", race });
   const fault = findFault(record);
   const shown = fault ? null : theatre(record, session.player?.id, until);
-  const when = record.date ?? (record.starts_at && localDate(record.starts_at));
+  const when = record.date
+    ? dailyDate(record.date)
+    : record.starts_at && localDate(record.starts_at);
   const facts = [gameById(record.game).name, modeName(record.mode), when].filter(Boolean);
   return h(
     "div",

@@ -4,13 +4,32 @@
 /** @import { Race } from "../net/race.js" */
 /** @import { Session } from "../net/session.js" */
 
-import { recall } from "../net/saved.js";
+import { hasFlag } from "../games/modes.js";
 import { actions, button, copyable, link } from "../ui/controls.js";
 import { dailyBoardPath, shareBox } from "../ui/daily.js";
 import { h, live } from "../ui/dom.js";
+import { whyEnded, whyResult } from "../ui/explain.js";
 import { fullLink, path } from "../ui/routes.js";
 import { analysis, ratingChange, standings } from "../ui/summary.js";
-import { LEVELS, modeName, ordinal, plural, raceTime } from "../ui/words.js";
+import { modeName, ordinal, plural, raceTime } from "../ui/words.js";
+
+/** @type {Record<string, string>} The starts that are worth repeating as they were. */
+const AGAIN = { race_house: "Race the house again", race_ghost: "Try again" };
+
+/**
+ * Deal a practice again, and play it as far as the move before its last.
+ * @param {Session} session
+ * @param {Race} race
+ */
+async function playOn(session, { id, game }) {
+  const { record } = await session.request({ type: "get_replay", race: id });
+  /** @type {string[]} */
+  const line = [];
+  for (const move of record.runs[0].moves) move === "undo" ? line.pop() : line.push(move);
+  await session.start({ type: "practice", game: game.id, seed: record.seed });
+  await session.changed.until(() => !!session.current?.run);
+  session.current?.run?.repeat(line.slice(0, -1));
+}
 
 /**
  * @param {Standing} own
@@ -66,24 +85,34 @@ function rematch(session, race, until) {
 function whatNext(session, race, until) {
   const { mode, date, players } = race.header;
   const game = race.game.id;
-  const offer = ["ranked", "rematch", "room"].includes(mode) ? rematch(session, race, until) : null;
-  const level = recall("level") ?? LEVELS[0];
+  const offer = hasFlag(mode, "rematch") ? rematch(session, race, until) : null;
   const seed = race.end?.seed;
+  const request = race.saved?.request;
+  const repeat = request && AGAIN[request.type];
+  const alone = players.length === 1;
+  const stuck = race.progressOf(race.me ?? "").outcome === "stuck";
   /** @type {(label: string, request: Parameters<Session["start"]>[0]) => HTMLElement} */
   const again = (label, request) => button(label, () => session.start(request), "primary");
   const { room } = session;
   return [
     actions(
       offer?.control,
-      mode === "house" && again("Race the house again", { type: "race_house", game, level }),
-      mode === "practice" && again("New deal", { type: "practice", game }),
+      repeat && again(repeat, request),
+      stuck &&
+        hasFlag(mode, "undo") &&
+        button("Take back the last move", () => playOn(session, race), "primary"),
+      hasFlag(mode, "undo") && again("New deal", { type: "practice", game }),
       date && link(dailyBoardPath(race.game, date), "Daily leaderboard", "button primary"),
-      mode === "room" && room
+      offer && room
         ? link(path("room", room.code), "Back to the room", "button")
-        : link(path("queue", game), mode === "ranked" ? "New opponent" : "Race someone", "button"),
+        : link(
+            path("queue", game),
+            hasFlag(mode, "rated") ? "New opponent" : "Race someone",
+            "button",
+          ),
       seed && link(path("replay", race.id), "Replay", "button"),
       seed &&
-        (players.length === 1 || mode === "ghost") &&
+        (alone || players.some(({ ghost }) => ghost === "run")) &&
         button("Practise this deal", () => session.start({ type: "practice", game, seed })),
     ),
     offer?.status,
@@ -96,12 +125,14 @@ function whatNext(session, race, until) {
  * @param {AbortSignal} until
  */
 export function result(session, race, until) {
-  race.resultSeen = true;
+  if (race.unseen) race.save({ unseen: false });
   const { game, header, end, me } = race;
   const all = end?.standings ?? [];
   const own = all.find(({ player }) => player.id === me) ?? all[0];
+  const why = [...whyEnded(race), ...whyResult(race)].join(" ");
   const daily = end?.daily;
-  const unrated = header.mode === "ranked" && !end?.rated ? "Unrated race" : modeName(header.mode);
+  const unrated =
+    hasFlag(header.mode, "rated") && !end?.rated ? "Unrated race" : modeName(header.mode);
   /** @type {(label: string, value: import("../ui/dom.js").Content) => HTMLElement} */
   const figure = (label, value) => h("div", "", h("dt", "", label), h("dd", "", value));
   return h(
@@ -112,6 +143,7 @@ export function result(session, race, until) {
       "felt outcome",
       h("p", "", `${game.name} · ${unrated}`),
       h("h1", { tabindex: -1 }, headline(own, all)),
+      why && h("p", "why", why),
       h(
         "dl",
         "figures",
@@ -132,6 +164,6 @@ export function result(session, race, until) {
       end?.seed &&
         copyable("A link to race this run", fullLink(path("ghost", race.id, own.player.id))),
     ),
-    h("section", "panel", analysis(session, race)),
+    h("section", "panel", analysis(session, race, until)),
   );
 }

@@ -1,7 +1,7 @@
 // Rooms: making one, being invited to one, and waiting in one.
 
 /** @import { Room, WatchingRoom } from "#protocol" */
-/** @import { Game } from "../games/position.js" */
+/** @import { Game } from "../games/game.js" */
 /** @import { Session } from "../net/session.js" */
 /** @import { Content } from "../ui/dom.js" */
 /** @import { Visit } from "../ui/routes.js" */
@@ -36,7 +36,7 @@ export const codeForm = (action, address) =>
   form(
     "inline",
     (value) => go(address(value("code").trim())),
-    field("Room code", textInput("code", { required: true, maxlength: 32 })),
+    field("Room code", textInput("code", { required: true })),
     h("button", { type: "submit", class: "button" }, action),
   );
 
@@ -181,10 +181,12 @@ function invitation(session, code, until) {
 
 /** @param {Visit} visit */
 export async function roomPage({ session, args: [typed = ""], until }) {
-  await session.connection.identify();
+  const { identity } = session;
+  await identity.sitIfFree();
   if (until.aborted) return null;
   if (session.room?.code !== typed) await session.watch({ type: "watch_room", code: typed }, until);
   const code = session.room?.code === typed ? typed : (session.watchedRoom?.code ?? typed);
+  if (code !== typed && !until.aborted) history.replaceState(null, "", path("room", code));
   let wasIn = false;
   return h(
     "div",
@@ -192,10 +194,20 @@ export async function roomPage({ session, args: [typed = ""], until }) {
     live(
       session.changed,
       until,
-      () => (session.room?.code === code ? session.room : null),
-      (room) => {
+      () => ({
+        room: session.room?.code === code ? session.room : null,
+        elsewhere: identity.elsewhere?.room === code,
+      }),
+      ({ room, elsewhere }) => {
         wasIn ||= !!room;
         if (room) return lobby(session, room);
+        if (elsewhere) {
+          return [
+            h("h1", "", "Room ", h("span", "code", code)),
+            h("p", "", "You are in this room in another tab or on another device."),
+            actions(button("Play here", () => identity.playHere(), "primary")),
+          ];
+        }
         if (!wasIn) return invitation(session, code, until);
         const rejoin = button("Rejoin", () => session.start({ type: "join_room", code }));
         return [h("h1", "", "You have left the room"), actions(rejoin, link("#/", "Home"))];

@@ -6,9 +6,10 @@
 /** @import { Visit } from "../ui/routes.js" */
 
 import { GAMES } from "../games/registry.js";
-import { Emitter } from "../net/emitter.js";
+import { liveAnswer } from "../ui/answer.js";
 import { actions, copyable, link, playerName } from "../ui/controls.js";
-import { every, h, live } from "../ui/dom.js";
+import { h, live } from "../ui/dom.js";
+import { whyResult } from "../ui/explain.js";
 import { abreast, pane } from "../ui/pane.js";
 import { colourOf, raceClock, racers } from "../ui/racers.js";
 import { fullLink, path } from "../ui/routes.js";
@@ -30,29 +31,19 @@ function listedRace({ race, game, mode, players, scores }) {
 
 /** @param {Visit} visit */
 async function listPage({ session, until }) {
-  const ask = () => session.request({ type: "list_races", limit: 30 });
-  let list = await ask();
-  const changed = new Emitter();
-  every(LIST_EVERY_MS, until, async () => {
-    if (document.hidden || session.connection.status !== "open") return;
-    list = await ask().catch(() => list);
-    changed.emit();
-  });
+  const reading = session.read({ type: "list_races", limit: 30 }, until, LIST_EVERY_MS);
+  await reading.first();
   return h(
     "div",
     "column",
     h("h1", "", "Watch"),
-    live(
-      changed,
-      until,
-      () => ({ total: list.total, races: list.races }),
-      ({ total, races }) =>
-        total
-          ? [
-              h("p", "muted", `${plural(total, "race")} under way`),
-              h("ul", "listed halves", races.map(listedRace)),
-            ]
-          : h("p", "panel empty-note", "No public race is under way. ", link("#/", "Start one")),
+    liveAnswer(reading, ({ total, races }) =>
+      total
+        ? [
+            h("p", "muted", `${plural(total, "race")} under way`),
+            h("ul", "listed halves", races.map(listedRace)),
+          ]
+        : h("p", "panel empty-note", "No public race is under way. ", link("#/", "Start one")),
     ),
     h(
       "section",
@@ -104,9 +95,10 @@ function watchedRace(session, race, until) {
         "panel",
         h("h2", "", "Standings"),
         standings(race),
+        whyResult({ end: race.end, me: null }).map((sentence) => h("p", "muted", sentence)),
         race.end?.seed && actions(link(path("replay", race.id), "Replay", "button primary")),
       ),
-      h("section", "panel", analysis(session, race)),
+      h("section", "panel", analysis(session, race, until)),
     );
   return [
     h(
@@ -117,8 +109,11 @@ function watchedRace(session, race, until) {
     live(
       session.changed,
       until,
-      () => !!race.end,
-      (over) => (over ? summary() : progress),
+      () => ({ over: !!race.end, gone: race.gone }),
+      ({ over, gone }) => {
+        if (gone) return h("p", "panel empty-note", "The server no longer has this race.");
+        return over ? summary() : progress;
+      },
     ),
     panes,
   ];
@@ -131,7 +126,7 @@ export async function watchPage(visit) {
   if (!kind) return listPage(visit);
   const ofRoom = kind === "room";
   await session.watch(
-    ofRoom ? { type: "watch_room", code: id } : { type: "watch", race: id },
+    ofRoom ? { type: "watch_room", code: id, latest: true } : { type: "watch", race: id },
     until,
   );
   let showing = new AbortController();

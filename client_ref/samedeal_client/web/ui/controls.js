@@ -3,8 +3,9 @@
 /** @import { Player } from "#protocol" */
 /** @import { Content } from "./dom.js" */
 
-import { h, svg } from "./dom.js";
-import { complain, toast } from "./notices.js";
+import { Refusal } from "../net/connection.js";
+import { fill, h, svg } from "./dom.js";
+import { complain, complaint, toast } from "./notices.js";
 import { path } from "./routes.js";
 import { playerKind } from "./words.js";
 
@@ -44,8 +45,9 @@ export const icon = (name) =>
  * Run an action once at a time, and show why it failed if it does.
  * @param {HTMLElement} control
  * @param {() => unknown} action
+ * @param {(error: unknown) => void} [explain]
  */
-async function act(control, action) {
+async function act(control, action, explain = complain) {
   if (control.classList.contains("working")) return;
   try {
     const outcome = action();
@@ -53,7 +55,7 @@ async function act(control, action) {
     control.classList.add("working");
     await outcome;
   } catch (error) {
-    complain(error);
+    explain(error);
   } finally {
     control.classList.remove("working");
   }
@@ -92,10 +94,21 @@ export const link = (href, label, look) => h("a", { href, class: look }, label);
  */
 export function form(look, submit, ...content) {
   const made = h("form", look, ...content);
+  const problem = h("p", { class: "problem", role: "alert" });
+  /** @param {unknown} error It goes under the field that it is about, or else at the end. */
+  function explain(error) {
+    fill(problem, complaint(error));
+    const about = error instanceof Refusal && error.request === "set_name" && "[name=name]";
+    const input = about && !made.matches(".inline") && made.querySelector(about);
+    if (input) input.closest(".field")?.after(problem);
+    else made.append(problem);
+  }
+  made.addEventListener("input", () => problem.remove());
   made.addEventListener("submit", (event) => {
     event.preventDefault();
+    problem.remove();
     const values = new FormData(made);
-    act(made, () => submit((name) => String(values.get(name) ?? "")));
+    act(made, () => submit((name) => String(values.get(name) ?? "")), explain);
   });
   return made;
 }
@@ -111,7 +124,15 @@ export const field = (label, control) => h("label", "field", h("span", "", label
  * @param {Record<string, string | number | boolean | undefined>} [more]
  */
 export const textInput = (name, more = {}) =>
-  h("input", { name, autocomplete: "off", spellcheck: "false", ...more });
+  h("input", {
+    name,
+    // A phone's keyboard mustn't improve on a code, a key or a seed.
+    autocomplete: "off",
+    autocapitalize: "off",
+    autocorrect: "off",
+    spellcheck: "false",
+    ...more,
+  });
 
 /**
  * @param {string} name
@@ -174,6 +195,9 @@ export const message = (title, text, ...buttons) =>
 /** @param {string} text */
 export const warning = (text) => h("p", "warning", icon("warning"), text);
 
+/** A dialog hides the page, so the topmost one shows any deadline in this. The shell fills it. */
+export const dialogNotice = h("div", { class: "notices", role: "status" });
+
 /**
  * @param {string} title
  * @param {(close: () => void) => Content} draw
@@ -182,14 +206,17 @@ export function openDialog(title, draw) {
   const dialog = h("dialog", { "aria-label": title });
   const close = () => dialog.close();
   dialog.append(
+    dialogNotice,
     h("div", "spread", h("h2", "", title), iconButton("close", "Close", close)),
     h("div", "stack", draw(close)),
+    h("div", { class: "toasts", role: "log" }),
   );
   const closed = new AbortController();
   addEventListener("hashchange", close, { signal: closed.signal });
   dialog.addEventListener("close", () => {
     closed.abort();
     dialog.remove();
+    [...document.querySelectorAll("dialog[open]")].at(-1)?.prepend(dialogNotice);
   });
   document.body.append(dialog);
   dialog.showModal();

@@ -1,13 +1,15 @@
 // Today's daily: its tile on the home page, and the text that shares a result.
 
 /** @import { DailyInfo } from "#protocol" */
-/** @import { Game } from "../games/position.js" */
+/** @import { Game } from "../games/game.js" */
 /** @import { Session } from "../net/session.js" */
 
+import { hasFlag } from "../games/modes.js";
+import { liveAnswer } from "./answer.js";
 import { actions, button, copyable, link, openDialog } from "./controls.js";
-import { every, h, setText } from "./dom.js";
+import { every, h, live, setText } from "./dom.js";
 import { fullLink, go, path, withQuery } from "./routes.js";
-import { hoursAndMinutes, ordinal, plural, raceTime, utcDate } from "./words.js";
+import { hoursAndMinutes, localTime, ordinal, plural, raceTime, utcDate } from "./words.js";
 
 const DAY_MS = 86_400_000;
 const SQUARES = 10;
@@ -36,31 +38,87 @@ export const dailyBoardPath = (game, date) =>
   withQuery(path("boards"), { game: game.id, board: "daily", date });
 
 /**
+ * Our unfinished attempt at this game's daily. It may be yesterday's, or in another tab.
+ * @param {Session} session
+ * @param {Game} game
+ */
+function unfinishedDaily({ current, identity }, game) {
+  const { race, mode, game: played } = current?.header ?? identity.elsewhere ?? {};
+  return (hasFlag(mode, "daily") && played === game.id && race) || null;
+}
+
+/**
  * @param {Session} session
  * @param {Game} game
  * @param {DailyInfo} info
- * @param {AbortSignal} until
+ * @param {string | null} unfinished
+ * @returns {[text: string, action: HTMLElement | null]}
  */
-export function dailyTile(session, game, { date, closes_at, own, race, streak, total }, until) {
-  const left = h("span", "");
-  every(1000, until, () => {
-    setText(left, `${hoursAndMinutes(closes_at - session.connection.now())} left`);
-  });
-  const past = link(dailyBoardPath(game, utcDate(Date.parse(date) - DAY_MS)), "Past dailies");
-  const status = h("p", "facts", h("b", "", `Streak: ${plural(streak, "day")}`), " · ", left);
+function attempt(session, game, { date, own, race, streak, total, time_limit_s }, unfinished) {
+  if (unfinished) {
+    const whose = unfinished === race ? "the" : "yesterday's";
+    const resume = () => session.identity.playHere().then(() => go(path("race", unfinished)));
+    return [
+      "Your attempt is under way, and its clock is running.",
+      button(`Resume ${whose} daily`, resume),
+    ];
+  }
   if (own) {
     const result = { date, streak, score: own.score ?? 0, time_ms: own.time_ms ?? 0 };
     const share = () => void openDialog("Today's daily", () => shareBox(game, result));
     const text = `You got ${plural(result.score, "card")} home: ${ordinal(own.rank)} of ${total}.`;
-    return [h("p", "", text), status, actions(button("Share", share), past)];
+    return [text, button("Share", share)];
   }
-  const start = () =>
-    race && session.current?.id === race
-      ? go(path("race", race))
-      : session.start({ type: "daily", game: game.id });
+  if (race) return ["You have had today's attempt, and it isn't on the leaderboard.", null];
+  const minutes = plural(Math.round(time_limit_s / 60), "minute");
   return [
-    h("p", "", "One deal for everyone, and one attempt each."),
-    status,
-    actions(button(race ? "Resume the daily" : "Play the daily", start), past),
+    `One deal for everyone, and one attempt each. Its ${minutes} run on if you leave.`,
+    button("Play the daily", () => session.start({ type: "daily", game: game.id })),
   ];
+}
+
+/**
+ * @param {Session} session
+ * @param {Game} game
+ * @param {AbortSignal} until
+ */
+export function dailyTile(session, game, until) {
+  const reading = session.read({ type: "get_daily", game: game.id }, until);
+  const left = h("span", "");
+  const showLeft = () =>
+    setText(
+      left,
+      `${hoursAndMinutes((reading.answer?.closes_at ?? 0) - session.connection.now())} left`,
+    );
+  every(1000, until, showLeft);
+  let showing = new AbortController();
+  until.addEventListener("abort", () => showing.abort());
+
+  /** @param {DailyInfo} info */
+  function draw(info) {
+    const { date, streak, closes_at, streak_ends_at, race } = info;
+    showing.abort();
+    showing = new AbortController();
+    showLeft();
+    const past = link(dailyBoardPath(game, utcDate(Date.parse(date) - DAY_MS)), "Past dailies");
+    const keep =
+      !race && streak_ends_at && ` (play by ${localTime(streak_ends_at, true)} to keep it)`;
+    const facts = h(
+      "p",
+      "facts",
+      h("b", "", `Streak: ${plural(streak, "day")}`),
+      keep,
+      h("small", "", `Next deal at ${localTime(closes_at)} your time · `, left),
+    );
+    return live(
+      session.changed,
+      showing.signal,
+      () => unfinishedDaily(session, game),
+      (unfinished) => {
+        const [text, action] = attempt(session, game, info, unfinished);
+        return [h("p", "", text), facts, actions(action, past)];
+      },
+    );
+  }
+  return liveAnswer(reading, draw, h("p", "", "One deal for everyone, and one attempt each."));
 }

@@ -1,40 +1,42 @@
-// Passing words: shown for a moment, or only spoken by a screen reader. And one sound.
+// Passing words: shown for a moment, or only spoken by a screen reader.
 
+import { Refusal } from "../net/connection.js";
 import { h } from "./dom.js";
+import { messageOf } from "./explain.js";
+import { path } from "./routes.js";
 
 const SHOWN_MS = 4500;
 
 /**
- * @param {string} region
+ * @param {Element | null} lines
  * @param {HTMLElement} line
  * @param {number} most
  */
-function post(region, line, most) {
-  const lines = document.getElementById(region);
+function post(lines, line, most) {
   lines?.append(line);
   if (lines && lines.childElementCount > most) lines.firstElementChild?.remove();
   setTimeout(() => line.remove(), SHOWN_MS);
 }
 
-/** @param {string} text */
-export const announce = (text) => post("announcements", h("p", "", text), 5);
+/** An open dialog lies over everything else, so it has its own. */
+const toasts = () =>
+  [...document.querySelectorAll("dialog[open] .toasts")].at(-1) ??
+  document.getElementById("toasts");
 
 /** @param {string} text */
-export const toast = (text) => post("toasts", h("p", "toast", text), 2);
+export const announce = (text) =>
+  post(document.getElementById("announcements"), h("p", "", text), 5);
+
+/** @param {string} text */
+export const toast = (text) => post(toasts(), h("p", "toast", text), 2);
+
+/** @param {unknown} error Its words, and the way back to a race that stood in the way. */
+export const complaint = (error) => [
+  messageOf(error),
+  ...(error instanceof Refusal && error.code === "busy" && error.race
+    ? [" ", h("a", { href: path("race", error.race) }, "Go to that race")]
+    : []),
+];
 
 /** @param {unknown} error */
-export const messageOf = (error) => (error instanceof Error ? error.message : String(error));
-
-/** @param {unknown} error */
-export const complain = (error) => post("toasts", h("p", "toast bad", messageOf(error)), 2);
-
-/** Two notes, for a player who waits in another window. A browser may keep them silent. */
-export function chime() {
-  const audio = new AudioContext();
-  const [tone, volume] = [new OscillatorNode(audio), new GainNode(audio)];
-  tone.frequency.setValueAtTime(660, 0).setValueAtTime(880, 0.15);
-  volume.gain.setValueAtTime(0.15, 0).exponentialRampToValueAtTime(0.001, 0.7);
-  tone.connect(volume).connect(audio.destination);
-  tone.start();
-  setTimeout(() => audio.close(), 1000);
-}
+export const complain = (error) => post(toasts(), h("p", "toast bad", complaint(error)), 2);

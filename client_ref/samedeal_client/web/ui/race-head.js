@@ -1,19 +1,24 @@
-// The head of the table: what is being played, and the clock.
+// The head of the table: what is being played, and the clock. A notice takes the title's place, so
+// that it neither covers nor moves the cards.
 
 /** @import { Race } from "../net/race.js" */
+/** @import { Session } from "../net/session.js" */
 
+import { liveNotice } from "./attention.js";
 import { icon } from "./controls.js";
 import { h } from "./dom.js";
 import { raceClock } from "./racers.js";
 import { modeName } from "./words.js";
 
 /**
+ * @param {Session} session
  * @param {Race} race
  * @param {AbortSignal} until
  */
-export function raceHead(race, until) {
+export function raceHead(session, race, until) {
   const { game, header } = race;
   const notes = [header.chosen_seed && "Chosen seed", header.open_table && "Open table"];
+  const terms = [modeName(header.mode), header.date, ...notes].filter(Boolean).join(" · ");
   return h(
     "div",
     "race-head",
@@ -21,8 +26,8 @@ export function raceHead(race, until) {
     h(
       "div",
       "title",
-      h("h1", "", game.name),
-      h("p", "", [modeName(header.mode), header.date, ...notes].filter(Boolean).join(" · ")),
+      h("div", "terms", h("h1", "", game.name), h("p", "", terms)),
+      h("div", { class: "notices", role: "status" }, liveNotice(session, until)),
     ),
     raceClock(race, until),
   );

@@ -3,6 +3,8 @@
 /** @import { Session } from "../net/session.js" */
 /** @import { Content } from "./dom.js" */
 
+import { decode, unwrap } from "../net/pasted.js";
+
 /**
  * @typedef {object} Visit
  * @property {Session} session
@@ -29,18 +31,11 @@ export function withQuery(base, fields) {
 /** @param {string} hash As a link for someone else. */
 export const fullLink = (hash) => `${location.origin}${location.pathname}${hash}`;
 
-/** @param {string} part */
-function decode(part) {
-  try {
-    return decodeURIComponent(part);
-  } catch {
-    return part;
-  }
-}
-
+/** A link from a chat may come with a full stop or a bracket, which no part of a route ends in. */
 export function currentRoute() {
-  const [route, query] = location.hash.replace(/^#\/?/, "").split("?");
-  const [name, ...args] = route.split("/").map(decode);
+  const [route, fields] = location.hash.replace(/^#\/?/, "").split("?");
+  const [name, ...args] = route.split("/").map((part) => unwrap(decode(part)));
+  const query = [...new URLSearchParams(fields)].map(([key, value]) => [key, unwrap(value)]);
   return { name, args, query: new URLSearchParams(query) };
 }
 
@@ -56,3 +51,10 @@ export function go(hash, replace = false) {
 /** @param {URLSearchParams} query */
 export const offsetOf = (query) =>
   Math.min(Math.max(Math.trunc(Number(query.get("offset"))) || 0, 0), 2 ** 31);
+
+/**
+ * Where the last page of a list starts.
+ * @param {number} total
+ * @param {number} size
+ */
+export const lastOffset = (total, size) => Math.max(Math.ceil(total / size) - 1, 0) * size;

@@ -33,6 +33,7 @@ export const nameField = (session) =>
     "Your name",
     textInput("name", {
       value: recall("name") && (session.player?.name ?? recall("name")),
+      autocapitalize: "words",
       placeholder: session.player?.name ?? "Optional",
     }),
   );
@@ -42,17 +43,18 @@ export const nameField = (session) =>
  * @param {string} name Nothing changes if it is blank.
  */
 export async function rename(session, name) {
-  await session.connection.identify();
-  if (name.trim() && name !== session.player?.name)
-    await session.request({ type: "set_name", name });
+  if (!name.trim() || name === session.player?.name) return;
+  await session.identity.takeSeat();
+  await session.request({ type: "set_name", name });
 }
 
 /** @param {Session} session */
 async function showKey(session) {
-  await session.connection.identify();
+  const { identity } = session;
+  if (!identity.token) await identity.takeSeat();
   openDialog("Play on another device", () => [
     h("p", "", "Open this link there, and you are the same player, with your ratings and streaks."),
-    copyable("Your private link", fullLink(path("key", recall("token") ?? ""))),
+    copyable("Your private link", fullLink(path("key", identity.token ?? ""))),
     h("p", "muted", "Whoever has it can play as you. It is also the only way back to this player."),
   ]);
 }
@@ -64,7 +66,7 @@ export function openSettings(session) {
       "inline",
       async (value) => {
         await rename(session, value("name"));
-        toast(`You play as ${session.player?.name}.`);
+        if (session.player) toast(`You play as ${session.player.name}.`);
       },
       nameField(session),
       h("button", { type: "submit", class: "button" }, "Save"),

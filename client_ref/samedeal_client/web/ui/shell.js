@@ -1,10 +1,13 @@
-// What surrounds every page: the player's name, and a banner for whatever needs their attention.
+// What surrounds every page: the player's name, a banner for whatever needs their attention, and
+// the sound of a deadline's last seconds.
 
 /** @import { Session } from "../net/session.js" */
 
-import { SHUT_OUT } from "../net/connection.js";
+import { Emitter } from "../net/emitter.js";
+import { sound } from "../table/sounds.js";
+import { liveNotice, nextDeadline, noticeLine, showTimesLeft } from "./attention.js";
 import {
-  button,
+  dialogNotice,
   field,
   form,
   iconButton,
@@ -13,56 +16,37 @@ import {
   textInput,
   warning,
 } from "./controls.js";
-import { h, live } from "./dom.js";
+import { every, h, live } from "./dom.js";
+import { ignoreDoubleTaps } from "./double-tap.js";
 import { toast } from "./notices.js";
 import { currentRoute, path } from "./routes.js";
 import { openSettings } from "./settings.js";
 
 const FOR_EVER = new AbortController().signal;
+const TICKING_S = 5;
 
 /**
- * @param {string | null} refusal
+ * @param {boolean} wrong Whether a key has been tried.
  * @returns {Promise<string | null>}
  */
-const askInvite = (refusal) =>
+const askInvite = (wrong) =>
   new Promise((resolve) => {
     const dialog = openDialog("This server is private", (close) => [
-      refusal ? warning(refusal) : h("p", "", "Whoever runs it can give you the invite key."),
+      wrong
+        ? warning("That invite key is wrong.")
+        : h("p", "", "Whoever runs it can give you the invite key, or a link."),
       form(
         "inline",
         (value) => {
-          resolve(value("key").trim());
+          resolve(value("key"));
           close();
         },
-        field("Invite key", textInput("key", { required: true, autofocus: true, maxlength: 256 })),
+        field("Invite key", textInput("key", { required: true, autofocus: true })),
         h("button", { type: "submit", class: "button primary" }, "Enter"),
       ),
     ]);
     dialog.addEventListener("close", () => resolve(null));
   });
-
-/**
- * @param {Session} session
- * @returns {{text: string, urgent?: boolean, href?: string, takeOver?: boolean} | null}
- */
-function attention({ connection: { status, stalled }, current, room, races }) {
-  const { name, args } = currentRoute();
-  // An urgent notice floats over the masthead, which won't do for one that stays.
-  if (status === "banned") return { text: SHUT_OUT.banned };
-  if (status === "replaced") return { text: SHUT_OUT.replaced, urgent: true, takeOver: true };
-  if (status === "lost") return { text: "Connection lost. Reconnecting…", urgent: true };
-  if (stalled) return { text: "The server can't store moves just now. Retrying…", urgent: true };
-  if (name === "race" && (!current || args[0] === current.id)) return null;
-  if (current) return { text: "You have a run in progress.", href: path("race", current.id) };
-  const finished = [...races.values()].reverse().find((race) => race.seated);
-  if (finished?.end && !finished.resultSeen && finished.header.players.length > 1) {
-    return { text: "Your race has finished.", href: path("race", finished.id) };
-  }
-  if (room && name !== "room") {
-    return { text: `You are in room ${room.code}.`, href: path("room", room.code) };
-  }
-  return null;
-}
 
 function markCurrentSection() {
   for (const item of document.querySelectorAll("#masthead nav a")) {
@@ -71,10 +55,33 @@ function markCurrentSection() {
 }
 
 /** @param {Session} session */
+function countDown(session) {
+  const ticks = new Emitter();
+  dialogNotice.append(
+    live(
+      ticks,
+      FOR_EVER,
+      () => nextDeadline(session),
+      (notice) => notice && noticeLine(session, notice),
+    ),
+  );
+  let before = Infinity;
+  every(200, FOR_EVER, () => {
+    ticks.emit();
+    showTimesLeft(session);
+    const { due = Infinity } = nextDeadline(session) || {};
+    const left = Math.ceil((due - session.connection.now()) / 1000);
+    if (left < before && left > 0 && left <= TICKING_S) sound("tick");
+    before = left;
+  });
+}
+
+/** @param {Session} session */
 export function mountShell(session) {
-  const { connection, changed } = session;
-  connection.askInvite = askInvite;
-  connection.notices.on(toast);
+  const { identity, changed } = session;
+  identity.askInvite = askInvite;
+  identity.notices.on(toast);
+  ignoreDoubleTaps();
   markCurrentSection();
   addEventListener("hashchange", () => {
     markCurrentSection();
@@ -89,20 +96,6 @@ export function mountShell(session) {
     ),
     iconButton("sliders", "Settings", () => openSettings(session)),
   );
-  document.getElementById("banner")?.append(
-    live(
-      changed,
-      FOR_EVER,
-      () => attention(session),
-      (notice) =>
-        notice &&
-        h(
-          "p",
-          notice.urgent ? "urgent" : "",
-          notice.text,
-          notice.href && link(notice.href, "Go back to it"),
-          notice.takeOver && button("Play here", () => connection.reconnect(), "primary"),
-        ),
-    ),
-  );
+  document.getElementById("banner")?.append(liveNotice(session, FOR_EVER));
+  countDown(session);
 }

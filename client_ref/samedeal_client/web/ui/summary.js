@@ -8,7 +8,7 @@ import { findFault, replay, rises } from "../games/record.js";
 import { scoreChart } from "./chart.js";
 import { icon, playerName, table } from "./controls.js";
 import { fill, h } from "./dom.js";
-import { messageOf } from "./notices.js";
+import { messageOf } from "./explain.js";
 import { colourOf } from "./racers.js";
 import { outcomeName, raceTime, ratingText, signed, WINNABLE } from "./words.js";
 
@@ -93,36 +93,42 @@ function findMismatch({ end, run, me, game }, record) {
  * The chart and the verdict, which fill in once the race's record is here.
  * @param {Session} session
  * @param {Race} race
+ * @param {AbortSignal} until
  */
-export function analysis(session, race) {
+export function analysis(session, race, until) {
   const { game, header, me } = race;
   const part = h("div", "stack analysis");
   const heading = h("h2", "", "Cards home over time");
   if (!race.end?.seed) {
-    const sealed = "Its seed stays secret until the day is over. The replay can then be verified.";
+    const sealed = "Its seed stays secret until the next deal. The replay can then be verified.";
     const own = { name: "You", colour: "colour-0", rises: race.rises };
     const facts = h("dl", "", h("dt", "", "Commitment"), h("dd", "", header.commitment));
     fill(
       part,
       race.rises.length > 0 && [heading, scoreChart([own], game.cards)],
-      verdict("lock", "Deal sealed until midnight UTC", h("p", "", sealed), facts),
+      verdict("lock", "Deal sealed until the day is over", h("p", "", sealed), facts),
     );
     return part;
   }
   fill(part, heading, scoreChart([], game.cards));
-  session
-    .request({ type: "get_replay", race: race.id })
-    .then(({ record }) => {
-      const fault = findFault(record, header.commitment) ?? findMismatch(race, record);
-      const lines = (fault ? [] : record.runs).map(({ player, moves, times_ms }) => ({
-        name: player.name,
-        colour: colourOf(header.players, player.id, me),
-        rises: rises(replay(game, record.seed, moves), times_ms),
-      }));
-      fill(part, !fault && [heading, scoreChart(lines, game.cards)], verification(record, fault));
-    })
-    .catch((error) =>
-      fill(part, verdict("warning", "Not verified yet", h("p", "", messageOf(error)))),
-    );
+  // A record never changes, so it is asked for again only until it is here.
+  const asking = new AbortController();
+  until.addEventListener("abort", () => asking.abort());
+  const reading = session.read({ type: "get_replay", race: race.id }, asking.signal);
+  reading.changed.on(() => {
+    const record = reading.answer?.record;
+    if (!record) {
+      fill(part, verdict("warning", "Not verified yet", h("p", "", messageOf(reading.error))));
+      return;
+    }
+    asking.abort();
+    const fault = findFault(record, header.commitment) ?? findMismatch(race, record);
+    const lines = (fault ? [] : record.runs).map(({ player, moves, times_ms }) => ({
+      name: player.name,
+      colour: colourOf(header.players, player.id, me),
+      rises: rises(replay(game, record.seed, moves), times_ms),
+    }));
+    fill(part, !fault && [heading, scoreChart(lines, game.cards)], verification(record, fault));
+  }, asking.signal);
   return part;
 }

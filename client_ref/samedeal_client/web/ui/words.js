@@ -87,3 +87,18 @@ export const utcDate = (ms) => new Date(ms).toISOString().slice(0, 10);
 
 /** @param {number} ms */
 export const localDate = (ms) => new Date(ms).toLocaleDateString("en", { dateStyle: "medium" });
+
+/** @param {string} date A daily's, which is the same all over the world. */
+export const dailyDate = (date) =>
+  new Date(date).toLocaleDateString("en", { dateStyle: "medium", timeZone: "UTC" });
+
+/**
+ * @param {number} ms As the player's own clock shows it.
+ * @param {boolean} [withDay]
+ */
+export const localTime = (ms, withDay) =>
+  new Date(ms).toLocaleString([], {
+    weekday: withDay ? "short" : undefined,
+    hour: "numeric",
+    minute: "2-digit",
+  });
