@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from rich.console import RenderableType
+from rich.segment import Segment
 from rich.text import Text
 from textual import events
 from textual.app import ComposeResult
@@ -23,11 +24,24 @@ class Choice(NamedTuple):
     note: str = ""
 
 
-class KeyBar(Static):
+class LiveText(Static):
+    """Text that is set several times a second, and repainted only when it has changed."""
+
+    def __init__(self, id: str | None = None) -> None:
+        super().__init__(id=id, markup=False)
+        self._shown: list[Segment] = []
+
+    def show(self, content: RenderableType) -> None:
+        if (segments := list(self.app.console.render(content))) != self._shown:
+            self._shown = segments
+            self.update(content, layout=not self.styles.height or self.styles.height.is_auto)
+
+
+class KeyBar(LiveText):
     """The keys that work now. Clicking one presses it."""
 
     def __init__(self) -> None:
-        super().__init__(markup=False)
+        super().__init__()
         self._key_ends: list[tuple[int, str]] = []
 
     def offer(self, keys: Sequence[tuple[str, str]]) -> None:
@@ -36,7 +50,7 @@ class KeyBar(Static):
         for key, label in keys:
             text.append(f" {_KEY_NAMES.get(key, key)}", f"bold {ACCENT}").append(f" {label} ")
             self._key_ends.append((text.cell_len, key))
-        self.update(text, layout=False)
+        self.show(text)
 
     def on_click(self, click: events.Click) -> None:
         if key := next((key for end, key in self._key_ends if click.x < end), None):
@@ -50,10 +64,11 @@ class Page(LiveScreen):
 
     def __init__(self) -> None:
         super().__init__()
-        self._body = Static(id="body", markup=False)
+        self._body = LiveText("body")
         self._menu = OptionList(markup=False)
         self._panel = Vertical(id="panel")
-        self._link = Static(id="link", markup=False)
+        self._link = Static("The connection is lost. Reconnecting…", id="link")
+        self._heading = ""
         self._shown: list[tuple[str, str, str]] = []
 
     def heading(self) -> str:
@@ -73,9 +88,9 @@ class Page(LiveScreen):
         yield self._link
 
     def redraw(self) -> None:
-        self._panel.border_title = Text(self.heading())
-        self._body.update(self.body())
-        self._link.update("" if self.client.connected else "The connection is lost. Reconnecting…")
+        if self._heading != (heading := self.heading()):
+            self._heading, self._panel.border_title = heading, Text(heading)
+        self._body.show(self.body())
         self._link.display = not self.client.connected
         shown = [(choice.key, choice.label, choice.note) for choice in self.choices()]
         if shown != self._shown:

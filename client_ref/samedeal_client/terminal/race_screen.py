@@ -6,7 +6,6 @@ from rich.text import Text
 from textual import events
 from textual.app import ComposeResult
 from textual.geometry import Offset
-from textual.widgets import Static
 
 from samedeal_protocol.games import STOCK, Game, View, card_move, card_name
 from samedeal_protocol.messages import Player
@@ -22,7 +21,7 @@ from .controls import Controls
 from .deadlines import Deadline, LineCheck, nearest_deadline
 from .gesture_queue import GestureQueue
 from .gestures import TAKE_BACK, Gesture
-from .page import KeyBar
+from .page import KeyBar, LiveText
 from .results import ResultPage, dealt
 from .rules import RulesPage, reminder
 from .table import WASTE, Table
@@ -42,9 +41,9 @@ class RaceScreen(LiveScreen):
         self._gestures = GestureQueue(race, game, self.say, self.redraw)
         self._controls = Controls(game, lambda: self._gestures.board, self._make)
         self._line = LineCheck(self.samedeal)
-        self._head = Static(id="head", markup=False)
+        self._head = LiveText("head")
         self._table = CanvasWidget()
-        self._status = Static(id="status", markup=False)
+        self._status = LiveText("status")
         self._bar = KeyBar()
         self._drawn: object = None
         self._notice = ("", 0.0)
@@ -92,11 +91,11 @@ class RaceScreen(LiveScreen):
             banner.title(race, board, race.ends_at - max(now, race.starts_at), width),
             *banner.leaders(race, self._game.cards, self._own(), Text("You", "bold"), width),
         ]
-        self._head.update(Text("\n", no_wrap=True).join(head), layout=False)
+        self._head.show(Text("\n", no_wrap=True).join(head))
         deadline = self._deadline(now) if board else None
         self._ring(deadline)
         status = self._status_line(deadline)
-        self._status.update(status, layout=False)
+        self._status.show(status)
         # A sentence that needs two lines takes that of the keys, so that no card moves.
         self._bar.display = status.cell_len <= width
         self._status.set_class(status.cell_len > width, "long")

@@ -7,7 +7,6 @@ from rich.padding import Padding
 from rich.text import Text
 from textual import events
 from textual.app import ComposeResult
-from textual.widgets import Static
 
 from samedeal_protocol import pasted
 from samedeal_protocol.games import GAMES
@@ -21,7 +20,7 @@ from ..wording import verdict
 from . import banner
 from .base import LiveScreen
 from .cards import ACCENT, CanvasWidget, Size
-from .page import KeyBar
+from .page import KeyBar, LiveText
 from .table import Table
 
 _LONGEST_CODE = 8
@@ -53,10 +52,10 @@ class WatchScreen(LiveScreen):
         #: The picked player's place in `_players`.
         self._picked = 0
         self._wants_board = bool(self._room and self._room.room.open_table)
-        self._head = Static(id="head", markup=False)
-        self._scores = Static(id="scores", markup=False)
+        self._head = LiveText("head")
+        self._scores = LiveText("scores")
         self._table = CanvasWidget()
-        self._status = Static(id="status", markup=False)
+        self._status = LiveText("status")
         self._bar = KeyBar()
         self._drawn: object = None
 
@@ -71,7 +70,7 @@ class WatchScreen(LiveScreen):
 
     def redraw(self) -> None:
         race, width = self._race, self.size.width
-        self._status.update(Text(self._status_line()), layout=False)
+        self._status.show(Text(self._status_line()))
         self._bar.offer(self._keys())
         game = GAMES.get(race.game) if race else None
         board = race.boards.get(self._player(race).id) if race and self._wants_board else None
@@ -80,8 +79,8 @@ class WatchScreen(LiveScreen):
         self._head.set_class(self._scores.display, "short")
         if race is None:
             assert self._room
-            self._head.update(Text(f" {game_name(self._room.room.game)} · room", "bold"))
-            self._scores.update(self._members(self._room))
+            self._head.show(Text(f" {game_name(self._room.room.game)} · room", "bold"))
+            self._scores.show(self._members(self._room))
             return
         left_ms = race.ends_at - max(self.client.now(), race.starts_at)
         head = [banner.title(race, board, left_ms, width, "watching")]
@@ -92,8 +91,8 @@ class WatchScreen(LiveScreen):
                 self._drawn = drawn
                 self._table.show(Table(game, board, size, {}, spread=False).canvas)
         else:
-            self._scores.update(self._standings(race, width), layout=False)
-        self._head.update(Text("\n", no_wrap=True).join(head), layout=False)
+            self._scores.show(self._standings(race, width))
+        self._head.show(Text("\n", no_wrap=True).join(head))
 
     def on_key(self, event: events.Key) -> None:
         race = self._race
