@@ -23,6 +23,10 @@ FORMAT_VERSION = 1
 _THIS_MACHINE = ("127.0.0.1", "::1", "0.0.0.0", "::")
 
 
+def config_dir() -> Path:
+    return Path(os.environ.get("SAMEDEAL_CONFIG_DIR") or platformdirs.user_config_dir("samedeal"))
+
+
 class TokenFileError(SamedealError):
     code = "token_file"
 
@@ -39,8 +43,9 @@ class TokenFile:
     def __init__(self, server: Address, label: str = "player") -> None:
         host = "localhost" if server.host in _THIS_MACHINE else server.host
         self.server = str(Address(server.secure, host, server.port, server.prefix))
-        config = os.environ.get("SAMEDEAL_CONFIG_DIR") or platformdirs.user_config_dir("samedeal")
-        self.path = Path(config, "tokens", _file_name(self.server), f"{_file_name(label)}.json")
+        self.path = Path(
+            config_dir(), "tokens", _file_name(self.server), f"{_file_name(label)}.json"
+        )
 
     def load(self) -> Identity | None:
         try:

@@ -53,6 +53,10 @@ class OwnRun:
         self._needs_sync = False
         self._sender: asyncio.Task[None] | None = None
 
+    @property
+    def pending(self) -> int:
+        return len(self._pending)
+
     async def play(self, moves: tuple[str, ...]) -> bool:
         if self.over:
             return False

@@ -81,6 +81,11 @@ class Race(Scoreboard):
         return self._run.seq
 
     @property
+    def pending(self) -> int:
+        """How many of your moves are on their way to being stored."""
+        return self._run.pending
+
+    @property
     def history(self) -> Mapping[int, str]:
         """The moves made through this object that the server has stored, by `seq`."""
         return dict(self._run.history)

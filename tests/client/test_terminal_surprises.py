@@ -79,6 +79,23 @@ async def test_a_certain_win_finishes_itself(shared_server, player):
         await screen.sees("You cleared the board!")
 
 
+async def test_a_practice_with_no_moves_left_can_be_played_on(shared_server, player):
+    client = await player(shared_server)
+    run = Run(BOBBY, "stuck")
+    while plays := [move for move in run.board.legal() if not move.startswith("f")]:
+        run.play(plays[-1])
+    assert run.outcome == "stuck"
+    race = await client.practice("bobby", seed="stuck")
+    async with terminal(client) as screen:
+        await screen.table()
+        await race.move("draw", "undo", *run.moves)
+        await screen.sees("You had no moves left.", "Play on")
+        await screen.press("u")
+        again = await eventually(lambda: client.race)
+        await eventually(lambda: again.seq == run.seq - 1)
+        assert list(again.history.values()) == run.moves[:-1] and again.playing
+
+
 async def test_a_double_press_acts_once(shared_server, relay, player, monkeypatch):
     monkeypatch.setattr(base, "DOUBLE_PRESS_S", 60)
     line = await relay(shared_server)

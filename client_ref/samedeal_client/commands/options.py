@@ -16,7 +16,7 @@ class CommandError(SamedealError):
     """The command can't do what was asked."""
 
 
-def _game(typed: str) -> str:
+def game_id(typed: str) -> str:
     """A game's id, or the start of one. Others pass: a newer server may have more games."""
     wanted = pasted.unwrapped(typed).lower().replace("-", "_").replace(" ", "_")
     matches = [game for game in GAMES if game.startswith(wanted)]
@@ -40,7 +40,7 @@ Invite = Annotated[
 GameId = Annotated[
     str,
     typer.Option(
-        "--game", "-g", callback=_game, metavar="GAME", help=f"One of: {', '.join(GAMES)}."
+        "--game", "-g", callback=game_id, metavar="GAME", help=f"One of: {', '.join(GAMES)}."
     ),
 ]
 

@@ -2,16 +2,18 @@
 
 import asyncio
 import sys
+from contextlib import suppress
 from typing import Annotated
 
 import typer
 
 from samedeal_protocol import pasted
-from samedeal_protocol.games import get_game
+from samedeal_protocol.games import GAMES, Game, get_game
 
 from ..address import DEFAULT_SERVER
 from ..client import Client
-from .options import CommandError, GameId, Invite, Server, linked
+from ..identities import config_dir
+from .options import CommandError, Invite, Server, game_id, linked
 from .signing_in import looking, player_file, signed_in
 
 
@@ -20,20 +22,25 @@ def play(
         str | None, typer.Argument(help="A room's code, or a link to a room, a race or a ghost.")
     ] = None,
     server: Server = DEFAULT_SERVER,
-    game: GameId = "bobby",
+    game: Annotated[
+        str | None,
+        typer.Option(
+            "--game", "-g", metavar="GAME", help="The game to open with; by default your last."
+        ),
+    ] = None,
     name: Annotated[str | None, typer.Option(help="The name that others see.")] = None,
     room: Annotated[str | None, typer.Option(metavar="CODE", help="Go to this room.")] = None,
     invite: Invite = None,
 ) -> None:
     """Play in the terminal."""
-    get_game(game)
+    rules = get_game(game_id(game)) if game else _last_game()
     link = room or link or (server if pasted.page_link(server) else None)
     server, invite = linked(server, invite, link)
 
     async def run() -> None:
         file = player_file(server)
         async with signed_in(server, file, name=name, invite=invite, patience=None) as client:
-            await _show(client, game, link, playing=True)
+            _remember(await _show(client, rules, link, playing=True))
 
     asyncio.run(run())
 
@@ -50,19 +57,32 @@ def watch(
 
     async def run() -> None:
         async with looking(server, invite, patience=None) as client:
-            await _show(client, "bobby", link, playing=False)
+            await _show(client, _last_game(), link, playing=False)
 
     asyncio.run(run())
 
 
-async def _show(client: Client, game: str, link: str | None, *, playing: bool) -> None:
+async def _show(client: Client, game: Game, link: str | None, *, playing: bool) -> Game:
+    """Run the terminal client, and give the game that was chosen last."""
     if not (sys.stdin.isatty() and sys.stdout.isatty()):
         raise CommandError("This command needs a terminal. Programs use `samedeal bot`.")
     # Imported late: Textual would double the time that every other command takes to start.
     from ..terminal.app import SamedealApp, WatchApp
 
-    app = (SamedealApp if playing else WatchApp)(client, get_game(game), link)
+    app = (SamedealApp if playing else WatchApp)(client, game, link)
     if failure := await app.run_async():
         raise failure
     if app.return_code:
         raise typer.Exit(app.return_code)
+    return app.game
+
+
+def _last_game() -> Game:
+    with suppress(OSError, ValueError):
+        return get_game((config_dir() / "game").read_text("ascii").strip())
+    return next(iter(GAMES.values()))
+
+
+def _remember(game: Game) -> None:
+    with suppress(OSError):
+        (config_dir() / "game").write_text(f"{game.id}\n", "ascii")

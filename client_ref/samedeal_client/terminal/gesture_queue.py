@@ -57,8 +57,10 @@ class GestureQueue:
         return now - self._progress[1]
 
     def add(self, gesture: Gesture) -> None:
-        self._waiting.append(gesture)
-        self.advance()
+        # While an earlier run's moves are being replayed, the board isn't yet the player's.
+        if self._unanswered or not self._race.pending:
+            self._waiting.append(gesture)
+            self.advance()
 
     async def idle(self) -> None:
         while self._unanswered:
@@ -68,7 +70,9 @@ class GestureQueue:
         """Make every waiting gesture that can be read now, or finish a game that is won."""
         if not self._unanswered:
             self._catch_up()
-        while not self.finishing and (forecast := self._forecast) and self._race.playing:
+        while not self.finishing and self._race.playing:
+            if (forecast := self._forecast) is None:
+                return  # The board after an undo is the server's to give.
             moves = (
                 self._game.finish(forecast.view)
                 if forecast.certain and not self._hold_finish
@@ -81,13 +85,9 @@ class GestureQueue:
                 self._make(self._waiting.popleft(), forecast)
             else:
                 return
-        if self.finishing or self._race.outcome:
-            self._waiting.clear()
-        elif self._waiting and not self._unanswered:
-            # A practice with no legal move left can still be undone.
-            self._make(self._waiting.popleft(), self._forecast or self._catch_up())
+        self._waiting.clear()
 
-    def _catch_up(self) -> Forecast:
+    def _catch_up(self) -> None:
         """Start again from the stored board. The stock's order is kept if all went as sent."""
         race = self._race
         if self._forecast and race.seq == self._seq and not self.finishing:
@@ -97,7 +97,6 @@ class GestureQueue:
         if race.seq != self._seq:
             self._sizes.clear()
         self._seq, self.finishing = race.seq, False
-        return self._forecast
 
     def _can_read(self, gesture: Gesture, forecast: Forecast) -> bool:
         if gesture == TAKE_BACK:

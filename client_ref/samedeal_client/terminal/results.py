@@ -1,19 +1,20 @@
 """The result of a race, and the ways into the next."""
 
+import asyncio
 from functools import partial
 
 from rich.console import Group, RenderableType
 from rich.text import Text
 from textual.worker import Worker
 
-from samedeal_protocol.games import Run, View, get_game
+from samedeal_protocol.games import UNDO, Run, View, get_game
 from samedeal_protocol.messages import RaceEnd, Record
 from samedeal_protocol.modes import Flag, has_flag
 from samedeal_protocol.printable import plain
 from samedeal_protocol.verify import VerifyError, verify
 
 from ..display import game_name, standings_table
-from ..errors import NotStarted
+from ..errors import NotStarted, SamedealError
 from ..race import Race
 from ..wording import counted, ending_words, verdict
 from .cards import ACCENT
@@ -85,6 +86,15 @@ class ResultPage(Page):
             again = partial(self.client.race_house, race.game, app.level, wait=False)
             choices.append(Choice("a", "Race again", partial(self.start, again), app.level))
         if has_flag(race.mode, Flag.UNDO):
+            if race.outcome == "stuck":
+                choices.append(
+                    Choice(
+                        "u",
+                        "Play on",
+                        partial(self.start, self._play_on),
+                        "from before your last move",
+                    )
+                )
             fresh = partial(self.client.practice, race.game)
             choices.append(Choice("a", "Another deal", partial(self.start, fresh)))
         if seed and not self.client.room:
@@ -110,6 +120,24 @@ class ResultPage(Page):
             self._proof = Text(f"This race doesn't verify. {plain(str(error))}", "bold bright_red")
         else:
             self._proof = Text(f"✓ Deal verified. Save it: samedeal replay {plain(race.id)}", "dim")
+
+    async def _play_on(self) -> None:
+        """Deal the practice again, and replay all but the last of the moves that stand."""
+        record, line = await self.client.replay(self._race), list[str]()
+        for move in record.runs[0].moves:
+            line[:] = line[:-1] if move == UNDO else [*line, move]
+
+        app = self.samedeal
+
+        async def replay() -> None:
+            try:
+                race = await self.client.practice(record.game, seed=record.seed)
+                await race.move(*line[:-1])
+            except SamedealError as error:
+                app.complain(error)
+
+        # This page closes as soon as the practice starts, and that must not stop the replay.
+        await asyncio.shield(replay())
 
     def _ghost_choice(self) -> Choice:
         best = self._result.standings[0].player
