@@ -1,6 +1,8 @@
 """Child processes for work that is too slow for the event loop.
 
 A process has one job at a time, so a job that raises, hangs or kills its process fails alone.
+`concurrent.futures` can't end a single job, and `pebble` starts a job's clock only when a process
+takes it, which a frozen process never does. So the pool is built on `subprocess` and asyncio.
 """
 
 import asyncio
