@@ -12,11 +12,9 @@ _COUNT_TICKS = """() => { window.ticks = 0; const start = OscillatorNode.prototy
     OscillatorNode.prototype.start = function (when) { ticks++; start.call(this, when) } }"""
 # The page's own timers are the measure, since a loaded machine holds them up as well.
 _TENTHS_TO_NOTICE = """() => new Promise((resolve) => {
+    const head = document.querySelector(".race-head");
     let tenths = 0;
-    setInterval(() => {
-        tenths++;
-        if (/lost/.test(document.querySelector(".race-head").textContent)) resolve(tenths);
-    }, 100);
+    setInterval(() => (++tenths, /lost/.test(head.textContent) && resolve(tenths)), 100);
 })"""
 
 
