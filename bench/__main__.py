@@ -21,6 +21,7 @@ from bench.scenarios import (
     crowd,
     deals,
     fair_play,
+    lag,
     leaderboards,
     moves,
     pairing,
@@ -45,11 +46,12 @@ SCENARIOS = {
         deals,
         leaderboards,
         storage,
+        lag,
         soak,
         fair_play,
     )
 }
-ONLY_BY_NAME = ("soak", "fair_play")
+ONLY_BY_NAME = ("lag", "soak", "fair_play")
 SPARE_FILES = 1000
 
 
@@ -95,7 +97,12 @@ def _arguments() -> dict[str, Any]:
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     add = parser.add_argument
-    add("scenarios", nargs="*", metavar="SCENARIO", help="by default, all but soak and fair_play")
+    add(
+        "scenarios",
+        nargs="*",
+        metavar="SCENARIO",
+        help="by default, all but lag, soak and fair_play",
+    )
     add("--quick", action="store_true", help="tiny sizes, to see that everything runs")
     add("--json", action="store_true", help="print JSON in place of tables")
     add("--game", dest="games", action="append", choices=list(GAMES), help="only this game")

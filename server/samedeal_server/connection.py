@@ -1,7 +1,7 @@
 """A client's connection, as the features see it."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from typing import TypedDict
 
 from samedeal_protocol.messages import Message, Player, encode
@@ -55,6 +55,15 @@ class Connection(ABC):
     @abstractmethod
     def send_frame(self, frame: bytes) -> None:
         """Send a message that is JSON already."""
+
+    @property
+    @abstractmethod
+    def round_trips_ms(self) -> Sequence[float]:
+        """The latest round trips, as the server measured them with websocket pings."""
+
+    @abstractmethod
+    def measure_round_trip(self) -> None:
+        """Have a ping go ahead of the next frame, unless one went lately."""
 
     @abstractmethod
     def update_soon(self, update: Update) -> None:

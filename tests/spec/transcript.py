@@ -20,6 +20,8 @@ STEP = re.compile(r"(\w+) +(>|<|drops$|is closed:) *(.*)")
 NAMES = {"race", "id", "player", "token", "room", "date"}
 # Only the type of these is promised, as of every field that ends in `_at`.
 TIMES = {"now", "time_ms", "times_ms"}
+# These are there or not by how quick the network was.
+MEASURED = {"lag_ms", "ping_ms"}
 # These follow from the deal, which is the same every time only if its seed was chosen.
 CARDS = {"piles", "legal", "base", "seed", "commitment", "solution"}
 
@@ -29,7 +31,7 @@ async def play(url, text, *, exact=False, loose=(), check=True):
 
     The values of `loose` fields may differ, and with `check` off any value may.
     """
-    performance = _Performance(url, exact, TIMES | set(loose), check)
+    performance = _Performance(url, exact, TIMES | MEASURED | set(loose), check)
     try:
         lines = [await performance.step(line) for line in text.splitlines()]
         if exact:
@@ -63,13 +65,14 @@ def differences(expected, actual, path, *, exact=False, loose=(), bind=lambda fi
     elif field in loose:
         return
     elif isinstance(expected, dict):
-        wanted = {bind(None, key, None): value for key, value in expected.items()}
+        optional = MEASURED & set(loose)
+        wanted = {bind(None, key, None): expected[key] for key in expected if key not in optional}
         for key, value in wanted.items():
             if key in actual:
                 yield from differences(value, actual[key], f"{path}.{key}", **rules)
             else:
                 yield f"{path}.{key} is missing"
-        if exact and (more := actual.keys() - wanted.keys()):
+        if exact and (more := actual.keys() - wanted.keys() - optional):
             yield f"{path} also has {sorted(more)}"
     elif isinstance(expected, list) and len(expected) == len(actual):
         order = sorted if field == "legal" else list

@@ -23,7 +23,7 @@ class Result(Model):
 
     place: int = Field(description="From 1, by score and then time. Equal runs share a place.")
     score: Score
-    time_ms: int = Field(description="When the run first reached its score, from the start.")
+    time_ms: int = Field(description="When the run first reached its score, on its own clock.")
     outcome: str = Field(
         description="`cleared`, `stuck`, `stopped`, `timeout`, `absent`, `beaten` or "
         "`move_limit`; an open set."
@@ -37,13 +37,14 @@ class Standing(Result):
     """One player's result in a race."""
 
     player: Player = Field(description="Whose run it was.")
+    lag_ms: int | None = optional("The time credited for waiting on the network, if any.")
 
 
 class RunRecord(Standing):
     """A standing with the moves that earned it."""
 
     moves: list[str] = Field(description="Every accepted move. In practice, `undo` is one.")
-    times_ms: list[int] = Field(description="When each move was stored, from the start.")
+    times_ms: list[int] = Field(description="When each move was stored, on the run's own clock.")
 
 
 class Record(Model):

@@ -14,6 +14,7 @@ StoredSeq = Annotated[int, Field(description="How many of the run's moves are st
 Stock = Annotated[int, Field(description="Cards in the stock.")]
 Redeals = Annotated[int, Field(description="Redeals left.")]
 Legal = Annotated[list[str], Field(description="Every legal move, in no particular order.")]
+_LAG = "The time credited to your run so far, if any. Its clock runs out this long after `ends_at`."
 
 
 class Welcome(Message):
@@ -47,6 +48,7 @@ class Pong(Message):
 
     type: Literal["pong"] = "pong"
     now: Now
+    ping_ms: int | None = optional("Your round trip, as the server has measured it.")
 
 
 class Renamed(Message):
@@ -141,6 +143,7 @@ class Board(Table):
     type: Literal["board"] = "board"
     legal: Legal
     ends_at: EndsAt
+    lag_ms: int | None = optional(_LAG)
 
 
 class Moved(Message):
@@ -154,6 +157,7 @@ class Moved(Message):
     redeals: Redeals
     score: Score
     legal: Legal
+    lag_ms: int | None = optional(_LAG)
 
 
 class Hint(Message):

@@ -1,7 +1,7 @@
 """Adding a run's moves to its log in the store."""
 
 from collections.abc import Awaitable
-from typing import Any
+from typing import Any, Literal
 
 from samedeal_server.connection import Caller
 from samedeal_server.storage.store import Store
@@ -27,15 +27,19 @@ class MoveLog:
             self._always["open_table"] = True
 
     def append(
-        self, seq: int, move: str, new_score: int | None, outcome: str | None
-    ) -> Awaitable[bool]:
-        """True once the move is on disk, and False if lua/moves.lua turned it away."""
+        self, seq: int, move: str, owed_ms: int, new_score: int | None, outcome: str | None
+    ) -> Awaitable[int | Literal[False]]:
+        """The run's credit so far, once the move is on disk. False if the store turned it away.
+
+        `owed_ms` is what the run is owed for waiting on this move's answer.
+        """
         item: list[object] = [
             self._run,
             self._conn,
             str(seq - 1),
             str(seq),
             move,
+            str(owed_ms),
             self._starts_at,
             self._cutoff_ms,
         ]

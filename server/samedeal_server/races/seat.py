@@ -3,14 +3,14 @@
 from contextlib import suppress
 
 from samedeal_protocol import messages as m
-from samedeal_protocol.games import UNDO, MalformedMove, MoveError, Run, get_game
+from samedeal_protocol.games import MalformedMove, MoveError, Run, get_game
 from samedeal_protocol.messages.fields import Ref
 from samedeal_protocol.modes import Flag
 from samedeal_server.connection import Connection
 from samedeal_server.errors import StoreUnavailable
 from samedeal_server.refusals import Refusal, check_release_has
 
-from . import views
+from . import lag, views
 from .move_log import MoveLog
 from .shapes import RaceState
 from .stages import SENDS, Send, Stage, stage_of
@@ -46,39 +46,45 @@ class Seat(Subscriber):
 
     async def _play(self, run: Run, ask: m.Move | m.Undo) -> None:
         """Check the move on the cached board, store it, and only then acknowledge it."""
-        score_before = run.score
-        move, answer = self._apply(run, ask)
-        new_score = run.score if run.score > score_before else None
-        outcome = run.outcome
+        score_before, unseen_before = run.score, run.unseen
+        changed = self._apply(run, ask)
+        new_score, outcome = run.score if run.score > score_before else None, run.outcome
+        shows_new_card = run.unseen < unseen_before
+        owed_ms = lag.owed_ms(self.connection.round_trips_ms) if shows_new_card else 0
         # The cache is ahead of the store until the move is known to be there.
         self._run = None
         try:
-            stored = await self._log.append(ask.seq, move, new_score, outcome)
+            lag_ms = await self._log.append(ask.seq, run.moves[-1], owed_ms, new_score, outcome)
         except BaseException:
             # It may be stored all the same, and the others on this node haven't been told.
             self.subscribers.race_changed(self.race)
             raise
-        if not stored:
+        if lag_ms is False:
             raise Refusal(m.ErrorCode.UNAVAILABLE, "The store turned the move away: send `sync`.")
         self._run, self._seq = None if outcome else run, ask.seq
-        self.connection.send_frame(answer)
+        if shows_new_card:
+            self.connection.measure_round_trip()
+        if ask.type == "move":
+            self.connection.send_frame(views.moved(self.race, run, changed, lag_ms, ask.ref))
+        else:
+            self.connection.send(views.board(self.race, run, self._ends_at, lag_ms, ask.ref))
         if new_score:
             self.subscribers.score_rose(self.race, self.player, new_score)
 
-    def _apply(self, run: Run, ask: m.Move | m.Undo) -> tuple[str, bytes]:
-        """The move for the log and its acknowledgement, or a refusal with the run unchanged."""
+    def _apply(self, run: Run, ask: m.Move | m.Undo) -> tuple[str, ...]:
+        """Play on the cached run and name the piles that changed, or refuse and change nothing."""
         seq = run.seq
         if ask.seq != seq + 1:
             message = f"The next `seq` is {seq + 1}, not {ask.seq!s:.20}."
             raise Refusal(m.ErrorCode.BAD_SEQ, message, race=self.race, seq=seq)
         try:
             if ask.type == "move":
-                return ask.move, views.moved(self.race, run, run.play(ask.move), ask.ref)
+                return run.play(ask.move)
             if not self._may_undo:
                 message = "Only practice has undo."
                 raise Refusal(m.ErrorCode.NOT_ALLOWED, message, race=self.race, seq=seq)
             run.undo()
-            return UNDO, m.encode(views.board(self.race, run, self._ends_at, ask.ref))
+            return tuple(run.board.piles)
         except MoveError as error:
             malformed = isinstance(error, MalformedMove)
             code = m.ErrorCode.BAD_MESSAGE if malformed else m.ErrorCode.ILLEGAL_MOVE
@@ -138,10 +144,7 @@ class Seat(Subscriber):
                 check_release_has(state.game, state.mode)
             is_playing = stage_of(state, self.player, self.connection.id) is Stage.PLAYING
             if is_playing and not state.runs[self.player].dealt:
-                caller = self.connection.caller
-                await self.subscribers.store.call(
-                    "races.requests.deal_in", **caller, race=self.race
-                )
+                await self._deal_in()
                 return await self.read()
         except (Refusal, StoreUnavailable) as error:
             # A race that a request merely named may be none of theirs. If it is, it is resumed.
@@ -149,6 +152,14 @@ class Seat(Subscriber):
                 self.leave()
             raise
         return state
+
+    async def _deal_in(self) -> None:
+        await self.subscribers.store.call(
+            "races.requests.deal_in",
+            **self.connection.caller,
+            race=self.race,
+            owed=lag.owed_ms(self.connection.round_trips_ms),
+        )
 
     async def _read_once(self) -> RaceState:
         return await self.subscribers.store.fetch(
@@ -215,6 +226,7 @@ class Seat(Subscriber):
 
     def _send_start(self, state: RaceState, ref: Ref | None, is_new: bool) -> None:
         start = views.race_start(state, ref)
+        self.connection.measure_round_trip()
         self.connection.send(start)
         # In a new race, the opening scores go without saying.
         opening = Progress(state.opening_score)
@@ -222,7 +234,9 @@ class Seat(Subscriber):
 
     def _send_board(self, run: Run, state: RaceState, ref: Ref | None = None) -> None:
         self._seq, self._ends_at = run.seq, state.ends_at
-        self.connection.send(views.board(self.race, run, state.ends_at, ref))
+        lag_ms = state.runs[self.player].lag
+        self.connection.measure_round_trip()
+        self.connection.send(views.board(self.race, run, state.ends_at, lag_ms, ref))
 
 
 def _taken_over() -> Refusal:

@@ -97,6 +97,7 @@ def _runs(state: RaceState) -> list[RunRecord]:
                 outcome=run.outcome,
                 moves=run.moves(),
                 times_ms=run.times_ms(),
+                lag_ms=run.lag or None,
             )
         )
     if state.ghost_run and runs[0].outcome == Outcome.CLEARED:

@@ -28,9 +28,9 @@ class Ghost(Shape):
     player: Player
     steps: list[Step]
 
-    def steps_by(self, elapsed_ms: int) -> int:
+    def steps_by(self, clock_ms: int) -> int:
         """How many steps it has taken: at least the first, which is its opening score."""
-        return bisect_right(self.steps, max(elapsed_ms, 0), key=lambda step: step.at_ms)
+        return bisect_right(self.steps, clock_ms, key=lambda step: step.at_ms)
 
 
 class Plan(Shape):
@@ -63,6 +63,9 @@ class RunState(Shape):
     seq: int
     score: int
     time_ms: int
+    #: Its own clock now, and the time that had been credited to it at its last move.
+    clock_ms: int = 0
+    lag: int = 0
     #: Whether the player has been sent their board.
     dealt: bool = False
     outcome: str | None = None
@@ -132,6 +135,12 @@ class RaceState(Shape):
     @property
     def ends_at(self) -> int:
         return self.starts_at + self.limit_ms + self.paused_ms
+
+    @property
+    def ghost_clock_ms(self) -> int:
+        """A ghost keeps to the clock of the one run that races it."""
+        (run,) = self.runs.values()
+        return run.clock_ms
 
     @property
     def has_started(self) -> bool:

@@ -129,9 +129,9 @@ class Subscriber(ABC):
         if state.ended_at is not None:
             self._cancel_timer()
         elif not state.has_started:
-            self._set_timer(state.starts_at - state.now, self.refresh_soon)
+            self._refresh_in(state.starts_at - state.now)
         elif state.ghost:
-            self._play_ghost(state.ghost, state.starts_at)
+            self._show_ghost(state.ghost, state.ghost_clock_ms)
 
     def _send_if_new(self, player: str, score: int, outcome: str | None) -> None:
         assert self.sent is not None
@@ -144,18 +144,16 @@ class Subscriber(ABC):
             frame = {"type": "progress", "race": self.race, "player": player}
             self.connection.send_frame(to_json(frame | {"score": score, "outcome": outcome}))
 
-    def _play_ghost(self, ghost: Ghost, starts_at: int) -> None:
-        steps, elapsed_ms = ghost.steps, self.subscribers.store.now() - starts_at
-        taken = ghost.steps_by(elapsed_ms)
+    def _show_ghost(self, ghost: Ghost, clock_ms: int) -> None:
+        steps, taken = ghost.steps, ghost.steps_by(clock_ms)
         self._send_if_new(ghost.player.id, steps[taken - 1].score, steps[taken - 1].outcome)
         if taken < len(steps):
-            wait_ms = steps[taken].at_ms - elapsed_ms
-            self._set_timer(wait_ms, lambda: self._play_ghost(ghost, starts_at))
+            self._refresh_in(steps[taken].at_ms - clock_ms)
 
-    def _set_timer(self, ms: int, callback: Callable[[], None]) -> None:
+    def _refresh_in(self, ms: int) -> None:
         self._cancel_timer()
         # A timer may fire up to a millisecond early, and would then find nothing to do.
-        self._timer = asyncio.get_running_loop().call_later((ms + 1) / 1000, callback)
+        self._timer = asyncio.get_running_loop().call_later((ms + 1) / 1000, self.refresh_soon)
 
     def _cancel_timer(self) -> None:
         if self._timer:

@@ -50,11 +50,12 @@ def table(race: str, run: Run) -> dict[str, Any]:
     return {"race": race, "seq": run.seq, **board.visible(), "base": board.base, "score": run.score}
 
 
-def board(race: str, run: Run, ends_at: int, ref: Ref | None) -> Board:
-    return Board(ref=ref, **table(race, run), legal=run.board.legal(), ends_at=ends_at)
+def board(race: str, run: Run, ends_at: int, lag_ms: int, ref: Ref | None) -> Board:
+    clock = {"ends_at": ends_at, "lag_ms": lag_ms or None}
+    return Board(ref=ref, **table(race, run) | clock, legal=run.board.legal())
 
 
-def moved(race: str, run: Run, changed: tuple[str, ...], ref: Ref | None) -> bytes:
+def moved(race: str, run: Run, changed: tuple[str, ...], lag_ms: int, ref: Ref | None) -> bytes:
     """Building a `Moved` would double a move's cost. The tests hold this frame to the schema."""
     frame: dict[str, Any] = {
         "type": "moved",
@@ -64,6 +65,8 @@ def moved(race: str, run: Run, changed: tuple[str, ...], ref: Ref | None) -> byt
         "score": run.score,
         "legal": run.board.legal(),
     }
+    if lag_ms:
+        frame["lag_ms"] = lag_ms
     if ref is not None:
         frame["ref"] = ref
     return to_json(frame)

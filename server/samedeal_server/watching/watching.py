@@ -90,6 +90,6 @@ class Watching(Feature):
 def _scores(race: RaceState) -> dict[str, int]:
     scores = {player: run.score for player, run in race.runs.items()}
     if race.ghost:
-        taken = race.ghost.steps_by(race.now - race.starts_at)
+        taken = race.ghost.steps_by(race.ghost_clock_ms)
         scores[race.ghost.player.id] = race.ghost.steps[taken - 1].score
     return scores

@@ -3,6 +3,7 @@
 import asyncio
 import time
 from collections import deque
+from collections.abc import Sequence
 
 import structlog
 
@@ -11,6 +12,7 @@ from samedeal_protocol.messages.fields import Ref
 from samedeal_server import metrics, rates
 from samedeal_server.connection import Connection, Update
 from samedeal_server.errors import StoreUnavailable
+from samedeal_server.races.lag import round_trip_ms
 from samedeal_server.refusals import Refusal
 from samedeal_server.transport.peer import Peer
 
@@ -72,6 +74,13 @@ class Session(Connection):
     def send_frame(self, frame: bytes) -> None:
         self._peer.send(frame)
 
+    @property
+    def round_trips_ms(self) -> Sequence[float]:
+        return self._peer.round_trips_ms
+
+    def measure_round_trip(self) -> None:
+        self._peer.measure_round_trip()
+
     def update_soon(self, update: Update) -> None:
         if self._task:
             self._updates[update] = None
@@ -123,7 +132,9 @@ class Session(Connection):
         if isinstance(ask, m.BadMessage):
             self._refuse(Refusal(ask.code, str(ask)), ask.ref)
         elif ask.type == "ping":
-            self.send(m.Pong(ref=ask.ref, now=self._router.store.now()))
+            self.measure_round_trip()
+            ping_ms = round_trip_ms(self.round_trips_ms)
+            self.send(m.Pong(ref=ask.ref, now=self._router.store.now(), ping_ms=ping_ms))
         else:
             # A first request may have been on its way ever since the socket opened, from a client
             # that has long given up on it. A later one can have waited only on this node.

@@ -1,8 +1,8 @@
 -- Every way that a run ends comes through `end_run`:
 --   cleared, stuck, move_limit  by its own move (moves.lua)
 --   stopped                     by `stop`, by starting something else, or by a ban
---   timeout                     by the clock (`run_out`)
---   beaten                      by the other run's clear (moves.lua), or by a ghost's (`run_out`)
+--   timeout                     when its own clock reaches the limit (`run_out`)
+--   beaten                      when that reaches the time of the other run's clear (`run_out`)
 --   absent                      for no first move, or no connection (hooks.lua)
 
 local clock = require('storage.clock')
@@ -12,6 +12,7 @@ local hooks = require('storage.hooks')
 local notify = require('storage.notify')
 local players = require('players.players')
 local races = require('races.races')
+local run_clock = require('races.run_clock')
 
 local SETTLE_AGAIN_MS = 1500
 
@@ -50,14 +51,33 @@ function endings.end_run(race, id, outcome)
   return true
 end
 
-function endings.run_out(race)
-  local outcome = db.call('HGET', races.key(race), 'cutoff_outcome')
-  for _, id in ipairs(races.players_of(race)) do endings.end_run(race, id, outcome) end
-end
-
 -- The time since a race's start. One that outages pause has `down`: their total at its start.
 function endings.elapsed(starts_at, down)
   return clock.now - starts_at - (down and clock.down - down or 0)
+end
+
+-- End the runs whose own clocks have run out, and set the deadline for the next of the others.
+function endings.run_out(race)
+  local plan = db.get(races.key(race), 'starts_at', 'down', 'cutoff_ms', 'cutoff_outcome', 'ended_at')
+  if plan.ended_at then return end
+  local elapsed, next_ms = endings.elapsed(plan.starts_at, plan.down), math.huge
+  for _, id in ipairs(races.players_of(race)) do
+    local run = db.get(races.run_key(race, id), 'at', 'lag', 'owed', 'beaten_at', 'outcome')
+    if run.at and not run.outcome then
+      local cutoff, lag, owed = tonumber(run.beaten_at or plan.cutoff_ms), tonumber(run.lag or 0), run.owed or 0
+      if run_clock.read(elapsed, tonumber(run.at), lag, owed) >= cutoff then
+        endings.end_run(race, id, run.beaten_at and 'beaten' or plan.cutoff_outcome)
+      else
+        next_ms = math.min(next_ms, run_clock.wait_until(cutoff, elapsed, lag, owed))
+      end
+    end
+  end
+  if next_ms < math.huge then endings.set_clock_deadline(race, plan.down, next_ms) end
+end
+
+function endings.set_clock_deadline(race, outages_pause, in_ms)
+  local set = outages_pause and deadlines.set_in_service_time or deadlines.set
+  set('clock', race, in_ms)
 end
 
 return endings

@@ -6,6 +6,7 @@ local db = require('storage.db')
 local endings = require('races.endings')
 local notify = require('storage.notify')
 local races = require('races.races')
+local run_clock = require('races.run_clock')
 
 local call = db.call
 local NO_EXTRA = {}
@@ -18,17 +19,20 @@ local function is_last_stored(run, move, at)
   return (' ' .. tail):sub(-#entry) == entry
 end
 
-local function end_by_move(race, id, outcome)
+local function end_by_move(race, id, outcome, ms)
   endings.end_run(race, id, outcome)
   local ids = races.players_of(race)
   if outcome == 'cleared' and #ids == 2 and races.has_flag(race, 'clear_beats') then
-    endings.end_run(race, ids[ids[1] == id and 2 or 1], 'beaten')
+    -- The other run goes on until its own clock shows this time.
+    call('HSET', races.run_key(race, ids[ids[1] == id and 2 or 1]), 'beaten_at', ms)
+    endings.run_out(race)
   end
 end
 
-local function follow_up(run, extra)
+local function follow_up(run, extra, ms)
   local race, id = run:match('(.+):(.+)')
   if extra.score then
+    call('HSET', 'sd:run:' .. run, 'score', extra.score, 'time_ms', ms)
     local nodes = call('HGET', races.key(race), 'nodes')
     -- The node that sent the move tells its own connections.
     if nodes ~= THIS_NODE then
@@ -38,38 +42,42 @@ local function follow_up(run, extra)
     end
   end
   if extra.open_table then notify.subscribers(races.key(race), 'table', race) end
-  if extra.outcome then end_by_move(race, id, extra.outcome) end
+  if extra.outcome then end_by_move(race, id, extra.outcome, ms) end
 end
 
--- The arguments are those of `MoveLog.append`. Returns whether the move is stored.
-local function append(run, conn, seq_before, seq, move, starts_at, cutoff_ms, extra)
+-- The arguments are those of `MoveLog.append`. Returns the time credited to the run so far, or false
+-- if the move is turned away.
+local function append(run, conn, seq_before, seq, move, owed_next, starts_at, cutoff_ms, extra)
   extra = extra or NO_EXTRA
   local key = 'sd:run:' .. run
-  local holder, stored_seq, at, outcome = unpack(call('HMGET', key, 'conn', 'seq', 'at', 'outcome'))
+  local holder, stored_seq, outcome, at, lag, owed, beaten_at = unpack(
+    call('HMGET', key, 'conn', 'seq', 'outcome', 'at', 'lag', 'owed', 'beaten_at')
+  )
   if holder ~= conn then return false end
+  lag = tonumber(lag or 0)
 
   if stored_seq == seq and is_last_stored(run, move, at) then
     -- This is the node's retry, so the race's subscribers may have missed the move.
     local race = run:match('[^:]+')
     notify.subscribers(races.key(race), 'race', race)
-    return true
+    return lag
   end
   if stored_seq ~= seq_before or outcome then return false end
 
-  local ms = math.max(endings.elapsed(starts_at, extra.down), at + 0)
-  if ms >= cutoff_ms then
+  local ms, credited = run_clock.read(endings.elapsed(starts_at, extra.down), at + 0, lag, owed or 0)
+  if ms >= tonumber(beaten_at or cutoff_ms) then
     endings.run_out(run:match('[^:]+'))
     return false
   end
   ms = string.format('%d', ms)
   call('APPEND', 'sd:log:' .. run, move .. '@' .. ms .. ' ')
-  if extra.score then
-    call('HSET', key, 'seq', seq, 'at', ms, 'score', extra.score, 'time_ms', ms)
-  else
+  if credited == lag and owed_next == (owed or '0') then
     call('HSET', key, 'seq', seq, 'at', ms)
+  else
+    call('HSET', key, 'seq', seq, 'at', ms, 'lag', string.format('%d', credited), 'owed', owed_next)
   end
-  if extra ~= NO_EXTRA then follow_up(run, extra) end
-  return true
+  if extra ~= NO_EXTRA then follow_up(run, extra, ms) end
+  return credited
 end
 
 -- One node's batch of moves, with an answer for each.

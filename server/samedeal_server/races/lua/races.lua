@@ -3,8 +3,9 @@
 -- sd:race:RACE        hash    the `Plan`, with the fields that its feature adds; starts_at, seats
 --                             (JSON), players, running (runs under way), nodes; down and long (the
 --                             outages before it); ended_at, spoiled; once settled, result and record
--- sd:run:RACE:PLAYER  hash    conn, seq, at (the last move's time), score, time_ms, dealt (the board
---                             was sent), outcome; once settled, tail (the end of its log)
+-- sd:run:RACE:PLAYER  hash    conn, seq, score, time_ms, dealt (the board was sent), outcome; at, lag
+--                             and owed (see run_clock.lua); beaten_at (the time of the other run's
+--                             clear); once settled, tail (the end of its log)
 -- sd:log:RACE:PLAYER  string  "move@ms " for each move
 -- sd:unfinished       zset    race -> starts_at
 -- sd:live             zset    the same, for listed races

@@ -12,20 +12,18 @@ local requests = {}
 -- The node is about to send the player their first board. A race is rated only if all got theirs.
 function requests.deal_in(args)
   local key = races.run_key(args.race, args.player)
-  local run = db.get(key, 'conn', 'outcome')
-  if run.conn == args.conn and not run.outcome then db.call('HSET', key, 'dealt', '1') end
+  local run = db.get(key, 'conn', 'outcome', 'dealt')
+  if run.conn == args.conn and not run.outcome and not run.dealt then db.put(key, {dealt = true, owed = args.owed}) end
   return {}
 end
 
 requests.stop = presence.as_player(function(me, args)
-  local race = db.get(races.key(args.race), 'players', 'starts_at', 'cutoff_ms', 'down')
+  local race = db.get(races.key(args.race), 'players', 'starts_at')
   if not db.has_word(race.players, me) then return races.not_yours() end
   if clock.now < tonumber(race.starts_at) then
     return refusals.new('not_started', "The race hasn't started: wait for the board.")
   end
-  if race.cutoff_ms and endings.elapsed(race.starts_at, race.down) >= tonumber(race.cutoff_ms) then
-    endings.run_out(args.race)
-  end
+  endings.run_out(args.race)
   if not endings.end_run(args.race, me, 'stopped') then
     return refusals.new('run_over', 'Your run in this race has ended.')
   end

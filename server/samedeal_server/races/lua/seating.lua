@@ -3,6 +3,7 @@
 local clock = require('storage.clock')
 local db = require('storage.db')
 local deadlines = require('storage.deadlines')
+local endings = require('races.endings')
 local hooks = require('storage.hooks')
 local notify = require('storage.notify')
 local players = require('players.players')
@@ -39,8 +40,7 @@ function seating.seat(args, ids)
   plan.down, plan.long = has_flag('outage_pauses') and clock.down, clock.long_outages
   db.put(races.key(race), plan)
 
-  local set_deadline = plan.down and deadlines.set_in_service_time or deadlines.set
-  set_deadline('clock', race, args.countdown_ms + plan.cutoff_ms)
+  endings.set_clock_deadline(race, plan.down, args.countdown_ms + plan.cutoff_ms)
   if has_flag('first_move_due') then
     deadlines.set_in_service_time('idle', race, args.countdown_ms + races.FIRST_MOVE_MS)
   end

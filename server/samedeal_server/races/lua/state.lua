@@ -2,13 +2,23 @@
 
 local clock = require('storage.clock')
 local db = require('storage.db')
+local endings = require('races.endings')
 local hooks = require('storage.hooks')
 local notify = require('storage.notify')
 local presence = require('players.presence')
 local races = require('races.races')
 local refusals = require('storage.refusals')
+local run_clock = require('races.run_clock')
 
 local state = {}
+
+local function run_state(race, id, elapsed)
+  local run = db.get(
+    races.run_key(race, id), 'seq', 'score', 'time_ms', 'dealt', 'outcome', 'conn', 'at', 'lag', 'owed'
+  )
+  run.clock_ms = run_clock.read(elapsed, tonumber(run.at or 0), tonumber(run.lag or 0), run.owed or 0)
+  return run
+end
 
 -- Without logs. Returns nil if there is no such race.
 function state.of(race)
@@ -25,7 +35,7 @@ function state.of(race)
     hooks.run('describe_result', race, found)
   else
     for _, id in ipairs(db.words(found.players)) do
-      found.runs[id] = db.get(races.run_key(race, id), 'seq', 'score', 'time_ms', 'dealt', 'outcome', 'conn')
+      found.runs[id] = run_state(race, id, endings.elapsed(found.starts_at, found.down))
     end
   end
   return found
