@@ -277,9 +277,13 @@ class Client:
         """Watch a race, in place of whatever you watched."""
         return await self._watcher.watch(checked(messages.Watch, race=_id(race)))
 
-    async def watch_room(self, code: str) -> WatchedRoom:
-        """Watch a room and each race in it, in place of whatever you watched."""
-        return await self._watcher.watch_room(checked(messages.WatchRoom, code=code))
+    async def watch_room(self, code: str, *, latest: bool = False) -> WatchedRoom:
+        """Watch a room and each race in it, in place of whatever you watched.
+
+        With `latest`, the first race given is the room's latest, even if it has ended.
+        """
+        request = checked(messages.WatchRoom, code=code, latest=latest or None)
+        return await self._watcher.watch_room(request)
 
     async def unwatch(self) -> None:
         """Stop watching."""

@@ -58,6 +58,8 @@ class Scoreboard:
 class Race(Scoreboard):
     """Your seat in a race. It keeps itself current, across lost connections too."""
 
+    header: messages.RaceStart
+
     def __init__(self, link: Link, header: messages.RaceStart, player_id: str) -> None:
         super().__init__(link, header)
         self._me = player_id

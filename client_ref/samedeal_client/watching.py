@@ -101,6 +101,7 @@ class Watcher:
         self._link = link
         self._race: WatchedRace | None = None
         self._room: WatchedRoom | None = None
+        self._latest: bool | None = None
 
     async def watch(self, request: messages.Watch) -> WatchedRace:
         await self._link.ask(request, messages.Watching)
@@ -110,6 +111,7 @@ class Watcher:
 
     async def watch_room(self, request: messages.WatchRoom) -> WatchedRoom:
         await self._link.ask(request, WatchingRoom)
+        self._latest = request.latest
         assert self._room
         return self._room
 
@@ -142,7 +144,8 @@ class Watcher:
         race = self._race if self._race and not self._race.end else None
         try:
             if self._room and not self._room._over:
-                await connection.ask(messages.WatchRoom(code=self._room.room.code))
+                code = self._room.room.code
+                await connection.ask(messages.WatchRoom(code=code, latest=self._latest))
             elif race:
                 await connection.ask(messages.Watch(race=race.id))
                 return

@@ -3,7 +3,8 @@
 import re
 
 from samedeal_protocol.games import Game, card_name
-from samedeal_protocol.messages import RaceEnd
+from samedeal_protocol.messages import Outcome, RaceEnd
+from samedeal_protocol.modes import Flag, has_flag
 from samedeal_protocol.printable import plain
 
 from .errors import BadRequest, Busy, SamedealError, Unavailable
@@ -22,9 +23,13 @@ _OUTCOMES = {
 _ENDINGS = {
     "stuck": "You had no moves left.",
     "timeout": "Your clock ran out.",
-    "absent": "Your run ended because you were away for too long.",
+    "absent": "Your run ended because you were disconnected for too long.",
     "beaten": "Your run ended because your opponent cleared the board.",
     "move_limit": "Your run reached the most moves that a run may have.",
+}
+_UNRATED = {
+    "outage": "the server was down for part of it",
+    "not_dealt": "a player never got the cards",
 }
 
 
@@ -40,9 +45,34 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
-def ending_words(outcome: str) -> str:
-    """Why the player's run ended, or nothing if they ended it themselves."""
+def ending_words(outcome: str, *, never_moved: bool = False) -> str:
+    """Why the player's run ended, or nothing if they ended it themselves.
+
+    `never_moved` is for a race that needed a first move in time, and got none.
+    """
+    if outcome == Outcome.ABSENT and never_moved:
+        return "Your run ended because you made no first move in time."
     return _ENDINGS.get(outcome, "")
+
+
+def too_late_words(moves: int) -> str:
+    return f"Not counted: {counted(moves, 'move')} that reached the server late." if moves else ""
+
+
+def result_notes(result: RaceEnd, own_id: str) -> list[str]:
+    """What a player may wonder about in a result: how the runs ended, and what it counts for."""
+    notes: list[str] = []
+    for standing in result.standings:
+        if standing.player.id == own_id:
+            moves = (result.move_counts or {}).get(own_id)
+            never_moved = moves == 0 and has_flag(result.mode, Flag.FIRST_MOVE_DUE)
+            notes.insert(0, ending_words(standing.outcome, never_moved=never_moved))
+        elif standing.outcome == Outcome.ABSENT and len(result.standings) == 2:
+            notes.append("Your opponent didn't start in time, or lost their connection.")
+    if result.unrated_because:
+        because = _UNRATED.get(result.unrated_because)
+        notes.append(f"The race is unrated{f', because {because}' if because else ''}.")
+    return [note for note in notes if note]
 
 
 def verdict(result: RaceEnd, own_id: str | None) -> str:

@@ -169,11 +169,14 @@ async def test_a_pasted_link_names_the_server_too(start_server, player, start):
     race = await client.practice("bobby")
     await race.stop()
     await race.result()
-    await client.close()
     assert "Nobody" in output(start("leaderboard", "--invite", invitation))
     assert f"Saved {race.id}.json" in output(start("replay", f"({server.http}/#/replay/{race.id})"))
     private_link = f"“{server.http}/#/key/{client.token}”\n"
     assert "You are Ada" in output(start("token", "--import"), private_link)
+    assert "Nobody" in output(start("leaderboard", "-s", server.address))
+    assert "needs a terminal" in complaint(start("play", "-s", server.address))
+    # None of them took the seat, which would have ended this client.
+    assert (await client.profile()).total == 1
 
 
 async def test_a_player_is_carried_between_devices(shared_server, player, start, config_dir):

@@ -145,3 +145,32 @@ async def test_the_keys_work_on_a_russian_keyboard_and_forms_take_its_letters(
 def test_a_key_is_known_on_any_layout(characters, key):
     for character in characters:
         assert shortcut("question_mark" if character == "?" else character, character) == key
+
+
+async def test_the_first_move_and_a_reconnect_are_counted_down_and_explained(
+    server, redis, relay, player
+):
+    line = await relay(server)
+    client, rival = await player(line), await player(server)
+    async with terminal(client) as screen:
+        await screen.press("r")
+        theirs = await rival.queue("bobby")
+        await screen.table()
+        await screen.sees("Move within 0:", "or your run ends")
+        await theirs.move("draw", "w-f2")
+        await theirs.stop()
+        redis.advance(31)
+        await screen.sees("you made no first move in time")
+        await screen.press("o")
+        theirs = await rival.queue("bobby")
+        race = await screen.table()
+        await screen.press("space")
+        await eventually(lambda: race.seq and "Move within" not in screen.text)
+        line.block()
+        await screen.sees("No connection", "Your run waits 0:5")
+        await theirs.stop()
+        redis.outage(20)
+        line.unblock()
+        await screen.sees("Connected again")
+        await screen.press("q", "y")
+        await screen.sees("The race is unrated, because the server was down")

@@ -59,6 +59,8 @@ async def test_a_projector_follows_an_open_table_across_a_gap(shared_server, rel
         line.unblock()
         await screen.sees("Ada wins.", "next race will show here")
         assert "ghost" not in screen.text and not line.requests["hello"]
+    async with terminal(await player(line, anonymous=True), link=link, app=WatchApp) as screen:
+        await screen.sees("Ada wins.")
 
 
 async def test_an_earlier_daily_is_played_from_the_list_the_board_or_a_date(shared_server, player):

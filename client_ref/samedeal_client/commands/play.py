@@ -11,10 +11,12 @@ from samedeal_protocol import pasted
 from samedeal_protocol.games import GAMES, Game, get_game
 
 from ..address import DEFAULT_SERVER
-from ..client import Client
+from ..client import Client, connect
 from ..identities import config_dir
 from .options import CommandError, Invite, Server, game_id, linked
-from .signing_in import looking, player_file, signed_in
+from .signing_in import identified, looking, player_file, signed_in
+
+_NO_TERMINAL = "This command needs a terminal. Programs use `samedeal bot`."
 
 
 def play(
@@ -35,10 +37,18 @@ def play(
     """Play in the terminal."""
     rules = get_game(game_id(game)) if game else _last_game()
     link = room or link or (server if pasted.page_link(server) else None)
+    if link and (page := pasted.page_link(link)) and page.page[:1] in (("watch",), ("replay",)):
+        watch(link, server, invite)
+        return
     server, invite = linked(server, invite, link)
 
     async def run() -> None:
         file = player_file(server)
+        if not _in_a_terminal():
+            # Name any other fault first, but leave the seat to the window that may have it.
+            async with connect(server, anonymous=True) as client:
+                await identified(client, file)
+            raise CommandError(_NO_TERMINAL)
         async with signed_in(server, file, name=name, invite=invite, patience=None) as client:
             _remember(await _show(client, rules, link, playing=True))
 
@@ -53,6 +63,9 @@ def watch(
     invite: Invite = None,
 ) -> None:
     """Watch races in the terminal, without taking your seat from another window."""
+    if not _in_a_terminal():
+        raise CommandError(_NO_TERMINAL)
+    link = link or (server if pasted.page_link(server) else None)
     server, invite = linked(server, invite, link)
 
     async def run() -> None:
@@ -64,8 +77,6 @@ def watch(
 
 async def _show(client: Client, game: Game, link: str | None, *, playing: bool) -> Game:
     """Run the terminal client, and give the game that was chosen last."""
-    if not (sys.stdin.isatty() and sys.stdout.isatty()):
-        raise CommandError("This command needs a terminal. Programs use `samedeal bot`.")
     # Imported late: Textual would double the time that every other command takes to start.
     from ..terminal.app import SamedealApp, WatchApp
 
@@ -75,6 +86,10 @@ async def _show(client: Client, game: Game, link: str | None, *, playing: bool) 
     if app.return_code:
         raise typer.Exit(app.return_code)
     return app.game
+
+
+def _in_a_terminal() -> bool:
+    return sys.stdin.isatty() and sys.stdout.isatty()
 
 
 def _last_game() -> Game:

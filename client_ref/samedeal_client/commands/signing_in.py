@@ -45,10 +45,7 @@ async def signed_in(
     try:
         await client
     except BadToken:
-        raise CommandError(
-            f"{client.server} doesn't know the token in {file.path}. "
-            "Move that file away to be a new player."
-        ) from None
+        raise _unknown_token(client, file) from None
     async with client:
         file.save(Identity(client.token, client.player.id))
         yield client
@@ -58,18 +55,40 @@ async def signed_in(
 async def looking(
     server: str, invite: str | None, patience: float | None = _READER_PATIENCE_S
 ) -> AsyncIterator[Client]:
-    """Connect so as to take over no seat: anonymously, or on a private server as a spare player."""
+    """Connect so as to take over no seat.
+
+    A private server is shown the player's token, or if they have none that of a spare player,
+    so that its invite key is needed only once.
+    """
     async with AsyncExitStack() as stack:
         client = await stack.enter_async_context(connect(server, anonymous=True, patience=patience))
         try:
             await client.list_races(limit=1)
         except (HelloRequired, InviteRequired):
-            await client.close()
-            file, _ = stack.enter_context(free_token_file(parse_addresses(server)[0], "reader"))
-            client = await stack.enter_async_context(
-                signed_in(server, file, bot=True, invite=invite, patience=patience)
-            )
+            if not await identified(client, player_file(server)):
+                await client.close()
+                file, _ = stack.enter_context(free_token_file(parse_addresses(server)[0], "reader"))
+                client = await stack.enter_async_context(
+                    signed_in(server, file, bot=True, invite=invite, patience=patience)
+                )
         yield client
+
+
+async def identified(client: Client, file: TokenFile) -> bool:
+    """Make an anonymous client known as the file's player, if the file has one."""
+    if known := file.load():
+        try:
+            await client.identify(token=known.token)
+        except BadToken:
+            raise _unknown_token(client, file) from None
+    return known is not None
+
+
+def _unknown_token(client: Client, file: TokenFile) -> CommandError:
+    return CommandError(
+        f"{client.server} doesn't know the token in {file.path}. "
+        "Move that file away to be a new player."
+    )
 
 
 async def read(server: str, invite: str | None, ask: Callable[[Client], Awaitable[T]]) -> T:
@@ -111,8 +130,11 @@ def _typed_token() -> str:
 
 
 async def _become(server: str, file: TokenFile, token: str | None, invite: str | None) -> None:
-    async with connect(server, token=token, invite=invite) as client:
-        aside = file.save(Identity(client.token, client.player.id))
-        say(f"You are {plain(client.player.name)} on {file.server}.")
+    """A token is checked without taking its player's seat. With none, a new player is made."""
+    async with connect(server, invite=invite, anonymous=token is not None) as client:
+        player = (await client.identify(token=token)).player if token else client.player
+        assert player
+        aside = file.save(Identity(pasted.token(token) if token else client.token, player.id))
+        say(f"You are {plain(player.name)} on {file.server}.")
     if aside:
         say(f"Your former token is kept in {aside}.")

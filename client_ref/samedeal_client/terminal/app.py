@@ -1,5 +1,6 @@
 """The applications: they follow the client's events, and put up the screen that these call for."""
 
+from samedeal_protocol import pasted
 from samedeal_protocol.games import GAMES, Game
 from samedeal_protocol.messages import RaceEnd
 from samedeal_protocol.modes import Flag, has_flag
@@ -7,7 +8,7 @@ from samedeal_protocol.modes import Flag, has_flag
 from ..client import Client
 from ..errors import SamedealError
 from ..events import Event
-from ..wording import ending_words, verdict
+from ..wording import result_notes, verdict
 from .base import BaseApp
 from .home import HomePage
 from .links import open_pasted
@@ -76,10 +77,10 @@ class SamedealApp(BaseApp):
         self._announced.add(result.race)
         if own is None or told or has_flag(result.mode, Flag.YIELDS):
             return
-        said = [verdict(result, own_id), ending_words(own.outcome)]
+        said = [verdict(result, own_id), *result_notes(result, own_id)]
         if own.rating_change is not None:
             said.append(f"Rating {own.rating} ({own.rating_change:+}).")
-        self.notify(" ".join(filter(None, said)), title="Your last race", markup=False, timeout=8)
+        self.notify(" ".join(said), title="Your last race", markup=False, timeout=8)
 
 
 class WatchApp(BaseApp):
@@ -91,7 +92,8 @@ class WatchApp(BaseApp):
 
     def on_ready(self) -> None:
         self.go(WatchListPage(may_play=False))
-        if self._link:
+        page = pasted.page_link(self._link or "")
+        if self._link and (page is None or (len(page.page) > 1 and not page.after("invite"))):
             self.run_worker(self._open(self._link))
 
     def go_back(self) -> None:

@@ -48,6 +48,12 @@ def nearest_deadline(race: Race, now: int, silent_ms: int | None) -> Deadline | 
     found = []
     if (left := race.ends_at - now) <= _CLOCK_WARNING_MS:
         found.append(Deadline(left, f"The clock runs out in {_rounded_up(left)}."))
+    if race.header.first_move_by and not race.seq:
+        left = race.header.first_move_by - now
+        found.append(Deadline(left, f"Move within {_rounded_up(left)}, or your run ends."))
+    if race.header.reconnect_ms and silent_ms is not None:
+        left = race.header.reconnect_ms - silent_ms
+        found.append(Deadline(left, f"Your run waits {_rounded_up(left)} more for you."))
     return min(found, default=None)
 
 

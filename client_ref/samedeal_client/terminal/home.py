@@ -124,6 +124,9 @@ class HomePage(Page):
         streak = f" · streak {daily.streak}" if daily.streak else ""
         if daily.own:
             return f"rank {daily.own.rank} of {daily.total}{streak} · next at {next_at:%H:%M}"
+        if daily.streak and daily.streak_ends_at and daily.streak_ends_at <= daily.closes_at:
+            ends_at = datetime.datetime.fromtimestamp(daily.streak_ends_at / 1000)
+            return f"play by {ends_at:%H:%M} to keep a streak of {daily.streak}"
         return f"one attempt{streak} · until {next_at:%H:%M}"
 
     def _daily(self) -> None:

@@ -13,7 +13,7 @@ from samedeal_protocol.modes import Flag, has_flag
 
 from ..errors import NotFound
 from ..race import Race
-from ..wording import ending_words, table_words
+from ..wording import ending_words, table_words, too_late_words
 from . import banner
 from .base import LiveScreen
 from .cards import ACCENT, CHOSEN, TARGET, CanvasWidget, Size, Spot
@@ -225,8 +225,11 @@ class RaceScreen(LiveScreen):
         if self._gestures.unstored_s > _STALLED_S:
             return _urgent(f"The server is slow to store your moves. They are kept. {warning}")
         if race.outcome:
-            waiting = "" if race.end else " Waiting for the others…"
-            return Text(f"{ending_words(race.outcome) or 'Your run is over.'}{waiting}")
+            waiting = "" if race.end else "Waiting for the others…"
+            never_moved = bool(race.header.first_move_by) and not race.seq
+            why = ending_words(race.outcome, never_moved=never_moved) or "Your run is over."
+            late = self._gestures.too_late
+            return Text(" ".join(filter(None, [why, too_late_words(late), waiting])))
         if self._stopping:
             return _urgent(f"Stop here and keep your score of {self._gestures.board.score}? y or n")
         if self._gestures.finishing:

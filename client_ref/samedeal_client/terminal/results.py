@@ -16,7 +16,7 @@ from samedeal_protocol.verify import VerifyError, verify
 from ..display import game_name, standings_table
 from ..errors import NotStarted, SamedealError
 from ..race import Race
-from ..wording import counted, ending_words, verdict
+from ..wording import counted, result_notes, too_late_words, verdict
 from .cards import ACCENT
 from .leaderboards import LeaderboardPage
 from .page import Choice, Page
@@ -65,11 +65,9 @@ class ResultPage(Page):
         result, own_id = self._result, self.client.player.id
         # The table comes last, since a full room's runs off the page.
         notes = [Text(verdict(result, own_id), f"bold {ACCENT}")]
-        if why := ending_words(self._race.outcome or ""):
-            notes.append(Text(why))
+        notes += map(Text, result_notes(result, own_id))
         if self._too_late:
-            late = counted(self._too_late, "move")
-            notes.append(Text(f"Not counted: {late} that reached the server after the end."))
+            notes.append(Text(too_late_words(self._too_late)))
         if daily := result.daily:
             rank = f"Rank {daily.rank} of {daily.total} so far. " if daily.rank else ""
             notes.append(Text(f"{rank}Streak: {counted(daily.streak, 'day')}.", "bold"))

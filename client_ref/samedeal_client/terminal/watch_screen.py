@@ -34,7 +34,9 @@ def names_a_room(text: str) -> bool:
 
 
 async def watch_pasted(client: Client, text: str, *, may_play: bool) -> "WatchScreen":
-    watched = await (client.watch_room(text) if names_a_room(text) else client.watch(text))
+    watched = await (
+        client.watch_room(text, latest=True) if names_a_room(text) else client.watch(text)
+    )
     return WatchScreen(watched, may_play=may_play)
 
 
