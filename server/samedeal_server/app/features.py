@@ -1,10 +1,14 @@
 """A node's features, each made with the few services that it needs. A new one is added here."""
 
+from functools import partial
+
 from samedeal_server import rates
 from samedeal_server.background import Background
 from samedeal_server.daily.daily import Daily
 from samedeal_server.deals.solver import Solver
 from samedeal_server.deals.supply import Supply
+from samedeal_server.fair_play.keeper import SignalKeeper
+from samedeal_server.fair_play.networks import network_of
 from samedeal_server.feature import Feature
 from samedeal_server.leaderboards import points
 from samedeal_server.leaderboards.boards import Leaderboards
@@ -70,7 +74,8 @@ def make_features(
         Replays(store),
         Leaderboards(store),
         RoomWatching(store, subscribers, watching, wrong_codes),
-        Daily(store, solver, dealer, seats),
+        Daily(store, solver, dealer, seats, partial(network_of, store)),
         Solo(store, solver, dealer, seats),
         Profiles(store),
+        SignalKeeper(store),
     ]

@@ -2,6 +2,7 @@
 
 import asyncio
 import secrets
+from collections.abc import Awaitable, Callable
 
 from samedeal_protocol import messages as m
 from samedeal_protocol.games import Game
@@ -24,11 +25,20 @@ _PAST_DAYS = 730
 
 
 class Daily(Feature):
-    def __init__(self, store: Store, solver: Solver, dealer: Dealer, seats: Seats) -> None:
+    def __init__(
+        self,
+        store: Store,
+        solver: Solver,
+        dealer: Dealer,
+        seats: Seats,
+        network_of: Callable[[str, int], Awaitable[str]],
+    ) -> None:
+        """`network_of` gives what may be stored in place of an address on a day."""
         self._store = store
         self._solver = solver
         self._dealer = dealer
         self._seats = seats
+        self._network_of = network_of
         self._solving: dict[str, asyncio.Lock] = {}
 
     @handles(m.GetDaily, access=Access.VISITORS)
@@ -91,9 +101,10 @@ class Daily(Feature):
         while True:
             day = await self._today()
             plan = await self._plan(game, "daily", day, await self._read_deal(game, day))
+            network = await self._network_of(connection.address, day)
             try:
                 return await self._dealer.seat(
-                    "daily.daily.seat", plan, **connection.caller, day=day
+                    "daily.daily.seat", plan, **connection.caller, day=day, network=network
                 )
             except Refusal as refusal:
                 # Stale means that midnight has passed since the clock was read.

@@ -4,14 +4,14 @@ The thresholds were fixed on simulated players: see `python -m bench fair_play`.
 """
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from math import log
 
 from samedeal_protocol.games import GAMES
 
 from .comparisons import TRIES
-from .signals import Signals, is_inhuman
+from .signals import INHUMAN_MS_PER_CARD, Signals, is_inhuman
 
 #: How many of a player's latest runs are judged.
 RECENT_RUNS = 30
@@ -37,7 +37,7 @@ Runs = Sequence[Signals]
 
 @dataclass(frozen=True)
 class Reason:
-    #: `bot`, `solver`, `results`, `scouting` or `farming`.
+    #: `pace`, `bot`, `solver`, `results`, `scouting` or `farming`.
     kind: str
     sentence: str
     #: The races to look at.
@@ -45,13 +45,22 @@ class Reason:
 
 
 def reasons_for(recent: Runs) -> list[Reason]:
-    """All but pace, which is judged race by race. `recent` has the oldest run first."""
+    """All but pace, which is read from the results. `recent` has the oldest run first."""
     found = [_matches_bot(recent), _matches_solver(recent)]
     for game in dict.fromkeys(run.game for run in recent):
         runs = [run for run in recent if run.game == game]
         name = GAMES[game].name if game in GAMES else game
         found += [judge(runs, name) for judge in _BY_GAME]
     return [reason for reason in found if reason]
+
+
+def too_fast(ms_per_card: Mapping[str, int]) -> Reason:
+    """The reason for a player's results at an inhuman pace, which are given by race."""
+    sentence = (
+        f"Took under {INHUMAN_MS_PER_CARD} ms a card in {_count(len(ms_per_card), 'race')}, "
+        f"and as little as {min(ms_per_card.values())} ms."
+    )
+    return Reason("pace", sentence, tuple(ms_per_card))
 
 
 def _matches_bot(recent: Runs) -> Reason | None:

@@ -6,6 +6,7 @@ from pydantic import BaseModel
 
 from samedeal_protocol.games import Game, card_move, get_game
 from samedeal_protocol.messages import Outcome, Record, RunRecord
+from samedeal_protocol.modes import Flag, has_flag
 
 from . import comparisons
 
@@ -56,8 +57,17 @@ class Signals(BaseModel):
     won: bool = False
     walkover: bool = False
     rating_change: int = 0
-    #: For a daily: the latest attempts that others had started from the same network.
+    #: For a daily: the latest attempts that others started from its network before it ended.
     earlier: list[Attempt] = []
+
+    @property
+    def is_worth_keeping(self) -> bool:
+        return bool(self.choices or self.opponent) or is_inhuman(self.score, self.time_ms)
+
+
+def is_judged(mode: str) -> bool:
+    """Only races that count for a board are."""
+    return has_flag(mode, Flag.RATED) or has_flag(mode, Flag.DAILY)
 
 
 def ms_per_card(score: int, time_ms: int) -> int | None:

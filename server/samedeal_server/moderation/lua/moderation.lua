@@ -69,16 +69,4 @@ function moderation.strike(args)
   return {boards = struck_from}
 end
 
--- One step through the results of all the races that are kept.
-function moderation.read_results(args)
-  local cursor, keys = unpack(db.call('SCAN', args.cursor, 'MATCH', races.key('*'), 'COUNT', 1000))
-  local found = {}
-  for _, key in ipairs(keys) do
-    local race = db.get(key, 'game', 'mode', 'ended_at', 'result')
-    race.race = key:match('[^:]+$')
-    if race.result then found[#found + 1] = race end
-  end
-  return {cursor = cursor, races = found}
-end
-
 return moderation

@@ -1,0 +1,56 @@
+"""`samedeal-admin suspects`."""
+
+from typing import Annotated
+
+import typer
+
+from samedeal_server.days import DAY_MS, date_of
+from samedeal_server.fair_play.suspects import FastResult, Suspect, fast_results, find_suspects
+
+from .admin_store import RedisUrlOption, on_store, who
+from .backup import DataDirOption
+
+_RACES_SHOWN = 10
+
+
+def suspects(
+    ms_per_card: Annotated[
+        int | None,
+        typer.Option(
+            min=1, help="Print only a table of the results that took less than this for each card."
+        ),
+    ] = None,
+    data_dir: DataDirOption = None,
+    redis_url: RedisUrlOption = None,
+) -> None:
+    """List the players whose rated races or dailies deserve a look, with the reasons."""
+    if ms_per_card is None:
+        _print_suspects(on_store(find_suspects, data_dir, redis_url))
+    else:
+        _print_table(on_store(lambda store: fast_results(store, ms_per_card), data_dir, redis_url))
+
+
+def _print_suspects(found: list[Suspect]) -> None:
+    for suspect in found:
+        print(who(suspect.player) + (", banned" if suspect.banned else ""))
+        for reason in suspect.reasons:
+            more = len(reason.races) - _RACES_SHOWN
+            races = " ".join(reason.races[:_RACES_SHOWN])
+            print(f"  {reason.sentence}")
+            print(f"    Look at: {races}" + (f" and {more} more" if more > 0 else ""))
+        print()
+    print(
+        "These are reasons to watch the replays, not proof."
+        if found
+        else "No result gives a reason to suspect anyone."
+    )
+
+
+def _print_table(results: list[FastResult]) -> None:
+    print(
+        "ms/card\tscore\tdate\tgame\tmode\trace\tplayer" if results else "No result is that fast."
+    )
+    for fast in results:
+        date = date_of(fast.ended_at // DAY_MS)
+        row = fast.ms_per_card, fast.score, date, fast.game, fast.mode, fast.race, who(fast.player)
+        print(*row, sep="\t")
