@@ -87,7 +87,7 @@ export function attention(session) {
     aboutRun(session, shown) ||
     (!!race &&
       race !== shown &&
-      !(name === "watch" && connected) && {
+      !(name === "watch" && args[0] && connected) && {
         text: `You ${where}.`,
         href: path("race", race),
         playHere: true,
