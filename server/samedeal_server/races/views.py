@@ -51,8 +51,8 @@ def table(race: str, run: Run) -> dict[str, Any]:
 
 
 def board(race: str, run: Run, ends_at: int, lag_ms: int, ref: Ref | None) -> Board:
-    clock = {"ends_at": ends_at, "lag_ms": lag_ms or None}
-    return Board(ref=ref, **table(race, run) | clock, legal=run.board.legal())
+    legal = run.board.legal()
+    return Board(ref=ref, **table(race, run), legal=legal, ends_at=ends_at, lag_ms=lag_ms or None)
 
 
 def moved(race: str, run: Run, changed: tuple[str, ...], lag_ms: int, ref: Ref | None) -> bytes:
