@@ -14,6 +14,7 @@ Message = dict[str, Any]
 MOVE = b'{"type":"move","race":"%b","seq":%d,"move":"%b"}'
 _MOVED = b'{"type":"moved"'
 _PROGRESS = b'{"type":"progress"'
+_VIEW_FIELDS = ("piles", "stock", "redeals", "base", "score", "legal", "hidden")
 _NEW_ROOM = "new room"
 
 
@@ -144,12 +145,13 @@ class Contender(Guest):
                 self.waiting = True
             case "board":
                 self.waiting = False
-                self._board = message
+                self._board = {"hidden": {}} | message
                 self._strategy = self.game.player("medium", self.token or "")
                 self.move(perf_counter())
             case "moved":
                 self.answered()
                 self._board["piles"] |= message.pop("piles")
+                self._board["hidden"] |= message.pop("hidden", {})
                 self._board |= message
                 self.move(perf_counter())
             case "race_end":
@@ -159,7 +161,7 @@ class Contender(Guest):
         board = self._board
         if not board["legal"] or self.seq == self.hold_at:
             return
-        shown = (board[name] for name in ("piles", "stock", "redeals", "base", "score", "legal"))
+        shown = (board[name] for name in _VIEW_FIELDS)
         move = None if self.seq == self.stop_at else self._strategy(View(self.game.id, *shown))
         if move is None:
             self.stop()

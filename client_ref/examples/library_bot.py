@@ -9,7 +9,9 @@ from samedeal_client import connect
 def choose(board):
     """Take a card home, else turn one, else stop."""
     home = [move for move in board.legal if "-f" in move and not move.startswith("f")]
-    return next((move for move in (*home, "draw", "redeal") if move in board.legal), None)
+    # Where redeals have no limit, this bot would go round for ever.
+    turn = ["draw", "redeal"] if board.redeals > 0 else ["draw"]
+    return next((move for move in home + turn if move in board.legal), None)
 
 
 async def main(address="127.0.0.1:8765", game="bobby"):

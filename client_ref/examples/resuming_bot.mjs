@@ -15,10 +15,10 @@ let token;
 let race;
 let failures = 0;
 
-/** Take a card home, else turn one, else stop. None of these can repeat for ever. */
-function choose(legal) {
+/** Take a card home, else turn one, else stop. Redeals without limit (-1) would never end. */
+function choose({ legal, redeals }) {
   const home = legal.find((move) => move.includes("-f") && !move.startsWith("f"));
-  return home ?? legal.find((move) => move === "draw" || move === "redeal");
+  return home ?? legal.find((move) => move === "draw" || (move === "redeal" && redeals > 0));
 }
 
 function fail(reason) {
@@ -54,7 +54,7 @@ function connect() {
   function proceed() {
     if (unanswered !== null) return;
     if (board?.legal.length) {
-      const move = choose(board.legal);
+      const move = choose(board);
       ask(move ? { type: "move", race, seq: board.seq + 1, move } : { type: "stop", race });
     } else {
       // A dead connection looks like a quiet one until something is asked of it.

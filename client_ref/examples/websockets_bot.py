@@ -16,10 +16,10 @@ URL = sys.argv[1] if len(sys.argv) > 1 else "ws://127.0.0.1:8765/ws"
 GAME = sys.argv[2] if len(sys.argv) > 2 else "bobby"
 
 
-def choose(legal):
-    """Take a card home, else turn one, else stop. None of these can repeat for ever."""
+def choose(legal, redeals):
+    """Take a card home, else turn one, else stop. Redeals without limit (-1) would never end."""
     home = [move for move in legal if "-f" in move and not move.startswith("f")]
-    turn = [move for move in legal if move in ("draw", "redeal")]
+    turn = [move for move in legal if move == "draw" or (move == "redeal" and redeals > 0)]
     return next(iter(home + turn), None)
 
 
@@ -31,11 +31,11 @@ with connect(URL, proxy=None) as server:
     send(type="hello", protocol=1, name="Websockets bot", bot=True)
     send(type="queue", game=GAME)
     while True:
-        match json.loads(server.recv()):
+        match message := json.loads(server.recv()):
             case {"type": "queued"}:
                 print("Waiting for another bot.", flush=True)
             case {"type": "board" | "moved", "race": race, "seq": seq, "legal": [_, *_] as legal}:
-                if move := choose(legal):
+                if move := choose(legal, message["redeals"]):
                     send(type="move", race=race, seq=seq + 1, move=move)
                 else:
                     send(type="stop", race=race)

@@ -153,9 +153,14 @@ class Client:
         request = checked(messages.Queue, game=game)
         return await _once_started(await self._lobby.offer(request, messages.LeaveQueue()), wait)
 
+    async def queue_any(self, games: Iterable[str], *, wait: bool = True) -> Race:
+        """`queue` for several games at once, and race in whichever first has an opponent."""
+        request = checked(messages.QueueAny, games=[games] if isinstance(games, str) else [*games])
+        return await _once_started(await self._lobby.offer(request, messages.LeaveQueue()), wait)
+
     async def leave_queue(self) -> Race | None:
         """Stop waiting, so that `queue` raises `Withdrawn`. Gives the race, if already paired."""
-        return await self._lobby.withdraw(messages.LeaveQueue(), messages.Queue)
+        return await self._lobby.withdraw(messages.LeaveQueue(), messages.Queue, messages.QueueAny)
 
     async def rematch(self, race: Race | str, *, wait: bool = True) -> Race:
         """Offer or accept a rematch, and wait for the others. Cancelling takes the offer back."""
@@ -265,6 +270,14 @@ class Client:
         """The record of a finished race."""
         request = checked(messages.GetReplay, race=_id(race))
         return (await self._link.ask(request, messages.Replay)).record
+
+    async def games(self) -> list[messages.ListedGame]:
+        """The games that the server offers."""
+        return (await self._link.ask(messages.ListGames(), messages.Games)).games
+
+    async def queues(self) -> list[messages.ListedQueue]:
+        """How many others are waiting for each game."""
+        return (await self._link.ask(messages.ListQueues(), messages.Queues)).queues
 
     async def list_races(
         self, game: str | None = None, *, limit: int | None = None

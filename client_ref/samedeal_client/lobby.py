@@ -105,10 +105,10 @@ class Lobby:
             raise Withdrawn("You have stopped waiting for a race.")
         return self._hand_over()
 
-    async def withdraw(self, request: Message, offer_type: type[Message]) -> Race | None:
+    async def withdraw(self, request: Message, *offer_types: type[Message]) -> Race | None:
         """Take back an offer, and give the race if it came too late."""
         before = self._latest
-        offer = self._offer if isinstance(self._offer, offer_type) else None
+        offer = self._offer if isinstance(self._offer, offer_types) else None
         try:
             await self._link.ask(request, Message)
         finally:

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections import deque
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import islice
 
 from samedeal_protocol import messages
@@ -82,15 +82,14 @@ class OwnRun:
 
     def apply_moved(self, moved: messages.Moved) -> None:
         if self.board and moved.seq == self.seq + 1 and self._confirm(moved.seq):
-            piles = {**self.board.piles, **moved.piles}
-            self.board = View(
-                self._game,
-                piles,
-                moved.stock,
-                moved.redeals,
-                self.board.base,
-                moved.score,
-                moved.legal,
+            self.board = replace(
+                self.board,
+                piles={**self.board.piles, **moved.piles},
+                hidden={**self.board.hidden, **(moved.hidden or {})},
+                stock=moved.stock,
+                redeals=moved.redeals,
+                score=moved.score,
+                legal=moved.legal,
             )
         elif moved.seq > self.seq:
             # An earlier `moved` was lost, and this one lacks the piles that it changed.
@@ -113,6 +112,7 @@ class OwnRun:
             board.base,
             board.score,
             board.legal,
+            board.hidden or {},
         )
 
     def end(self, lost: NotFound | None = None) -> None:

@@ -6,7 +6,7 @@ from contextlib import suppress
 from functools import lru_cache
 
 from samedeal_protocol import messages
-from samedeal_protocol.games import GAMES, UNDO, View
+from samedeal_protocol.games import GAMES, UNDO, Advice, View
 from samedeal_protocol.messages import Message, Player, RaceEnd
 
 from .errors import NotFound, NotStarted, RunOver, checked
@@ -118,10 +118,16 @@ class Race(Scoreboard):
 
     async def hint(self) -> str | None:
         """In practice, what a good player would do, or None when nothing in sight helps."""
+        advice = await self.advice()
+        return advice.moves[0] if advice else None
+
+    async def advice(self) -> Advice | None:
+        """The hint, with the rest of its gesture and the reason for it."""
         try:
-            return (await self._link.ask(messages.GetHint(race=self.id), messages.Hint)).move
+            hint = await self._link.ask(messages.GetHint(race=self.id), messages.Hint)
         except RunOver:
             return None
+        return Advice(hint.moves or [hint.move], hint.why or "") if hint.move else None
 
     async def stop(self) -> None:
         """End your run and keep its score. Nothing happens if it is over already."""

@@ -48,6 +48,7 @@ class WatchedRace(Scoreboard):
                 message.base,
                 message.score,
                 legal=[],
+                hidden=message.hidden or {},
             )
 
     async def _read_result(self, connection: Connection) -> None:

@@ -10,10 +10,10 @@ import pytest
 
 import samedeal_client as samedeal
 from samedeal_client.events import BACKLOG
-from samedeal_protocol.games import GAMES, Run, get_game
+from samedeal_protocol.games import Run, get_game
 from samedeal_protocol.messages import Pong
 from samedeal_protocol.verify import verify
-from tests.rig.races import winnable
+from tests.rig.races import SAMPLE_GAMES, winnable
 from tests.rig.redis_process import free_port
 from tests.rig.waiting import eventually
 
@@ -24,7 +24,11 @@ async def in_room(host, guest, game="bobby", **options):
     return await host.next_race(), await guest.next_race()
 
 
-@pytest.mark.parametrize("game", GAMES)
+def shown(view):
+    return view.piles, view.hidden
+
+
+@pytest.mark.parametrize("game", SAMPLE_GAMES)
 async def test_two_bots_race_and_their_histories_are_the_record(server, player, game):
     bots = [await player(server, bot=True) for _ in range(2)]
     races = await asyncio.gather(*(bot.queue(game) for bot in bots))
@@ -40,7 +44,7 @@ async def test_two_bots_race_and_their_histories_are_the_record(server, player, 
     for bot, race in zip(bots, races, strict=True):
         run = runs[bot.player.id]
         assert race.history == dict(enumerate(run.moves, 1))
-        assert race.board.piles == Run(get_game(game), record.seed, run.moves).view().piles
+        assert shown(race.board) == shown(Run(get_game(game), record.seed, run.moves).view())
         assert (race.outcome, race.playing, bot.race) == (run.outcome, False, None)
     assert (await bots[0].leaderboard(game, bots=True)).total == 2
     assert (await bots[0].profile()).races[0].race == races[0].id

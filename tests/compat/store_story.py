@@ -4,8 +4,7 @@ What the players were told is kept beside the store, so a later release is held 
 recording one said while it ran, not to its own reading.
 """
 
-from samedeal_protocol.games import GAMES
-from tests.rig.races import in_room, ranked, secret_line
+from tests.rig.races import FIRST_GAMES, in_room, ranked, secret_line
 from tests.rig.wire import Wire
 
 from .command_line import run
@@ -102,7 +101,7 @@ class Story:
         ]
         requests += [
             {"type": "get_leaderboard", "game": game, "bots": bots, **board}
-            for game in GAMES
+            for game in FIRST_GAMES
             for bots in (False, True)
             for board in boards
         ]

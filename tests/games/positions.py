@@ -8,6 +8,8 @@ import pytest
 from samedeal_protocol.games import IllegalMove
 from samedeal_protocol.games.blondes_and_brunettes.rules import PILES, BlondesBoard
 from samedeal_protocol.games.bobby.rules import BobbyBoard
+from samedeal_protocol.games.klondike import rules as klondike_rules
+from samedeal_protocol.games.spider import rules as spider_rules
 
 VECTORS = Path(__file__).parents[2] / "protocol" / "vectors"
 
@@ -31,6 +33,33 @@ def blondes(*, stock="", base="5", rest="9C", **given):
     piles = {pile: given.get(pile, rest if pile[0] == "t" else "").split() for pile in PILES}
     score = sum(len(cards) for pile, cards in piles.items() if pile[0] == "f")
     return BlondesBoard(piles, stock.split()[::-1], base=base, score=score)
+
+
+def _face_down_piles(piles, tableau, rest, given):
+    """A bar parts a pile's face-down cards from its face-up ones, as in "2C 5H | 9S"."""
+    parts = {pile: given.get(pile, rest * (pile in tableau)).rpartition("|") for pile in piles}
+    face_up = {pile: parts[pile][2].split() for pile in piles}
+    return face_up, {pile: tuple(parts[pile][0].split()) for pile in tableau}
+
+
+def klondike(*, stock="", draws=1, rest="AS", **given):
+    rules = klondike_rules
+    names = ("w", *rules.TABLEAU, *rules.FOUNDATIONS)
+    piles, face_down = _face_down_piles(names, rules.TABLEAU, rest, given)
+    score = sum(len(piles[pile]) for pile in rules.FOUNDATIONS)
+    board_type = rules.KlondikeBoard if draws == 1 else rules.Klondike3Board
+    return board_type(piles, stock.split()[::-1], redeals=-1, score=score, face_down=face_down)
+
+
+def spider(*, stock="", rest="AS", **given):
+    rules = spider_rules
+    names = (*rules.TABLEAU, *rules.FOUNDATIONS)
+    piles, face_down = _face_down_piles(names, rules.TABLEAU, rest, given)
+    return rules.Spider2Board(piles, stock.split()[::-1], score=0, face_down=face_down)
+
+
+def suit(letter, ranks="A23456789TJQK"):
+    return " ".join(rank + letter for rank in ranks)
 
 
 def refusal(board, move):

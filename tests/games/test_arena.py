@@ -123,9 +123,9 @@ def test_the_arena_names_the_strategy_and_the_deal_that_failed():
 
 
 def test_an_unknown_game_is_one_line():
-    result = run_arena("--game", "[red]klondike")
+    result = run_arena("--game", "[red]no_such_game")
     assert result.exit_code == 1
-    assert result.stderr.startswith("There is no game '[red]klondike'.")
+    assert result.stderr.startswith("There is no game '[red]no_such_game'.")
 
 
 def test_the_intervals_match_the_tables():

@@ -23,7 +23,7 @@ BOBBY = get_game("bobby")
 
 def test_undo_restores_each_earlier_board_and_never_lowers_the_score(game):
     rng, run = Random(1), Run(game, "undo")
-    views, best = [run.board.view()], 1
+    views, best = [run.board.view()], run.score
     for undo_share in (0.1, 0.8, 0.3, 0.9, 0.2):
         for _ in range(120):
             if len(views) > 1 and (run.outcome or rng.random() < undo_share):
@@ -99,7 +99,8 @@ def test_a_run_ends_at_the_move_limit():
 def test_changing_a_view_or_the_legal_list_leaves_the_board_alone(game):
     board = game.deal("a")
     view = board.view()
-    view.piles["f1"].clear()
+    for cards in view.piles.values():
+        cards.clear()
     view.legal.clear()
     board.legal().clear()
     assert board.view() == game.deal("a").view()

@@ -4,11 +4,11 @@ from dataclasses import asdict
 
 import pytest
 
-from samedeal_protocol.games import GAMES, MalformedMove, Run, commitment, get_game, shuffle
+from samedeal_protocol.games import MalformedMove, Run, commitment, get_game, shuffle
+from tests.games import gesture_vectors
 from tests.games.positions import refusal, vector
 
 REFUSED = vector("refused_moves")
-ILLEGAL = [case for case in REFUSED["illegal"] if case["game"] in GAMES]
 
 
 def shown(board):
@@ -31,7 +31,9 @@ def count_sequences(board, counts, depth=0):
 
 def test_shuffle_commitment_and_opening_board(game):
     for deal in vector(game.id)["deals"]:
-        assert shuffle(game.id, deal["seed"], game.cards // 52) == deal["deck"].split()
+        assert game.deck(deal["seed"]) == deal["deck"].split()
+        if game.family != "Spider":
+            assert shuffle(game.id, deal["seed"], game.cards // 52) == deal["deck"].split()
         assert commitment(game.id, deal["seed"]) == deal["commitment"]
         assert shown(game.deal(deal["seed"])) == deal["start"]
 
@@ -55,7 +57,19 @@ def test_whole_games(game):
         assert run.outcome == "cleared"
 
 
-@pytest.mark.parametrize("case", ILLEGAL, ids=lambda c: f"{c['game']}: {c['why']}")
+@pytest.mark.parametrize(("game_id", "case"), vector("more_games").items())
+def test_lines_from_a_separate_implementation(game_id, case):
+    for moves, board in ("", case["opening"]), (case["moves"], case["after"]):
+        run = Run(get_game(game_id), case["seed"], moves.split())
+        assert {"hidden": {}} | shown(run.board) == board
+
+
+def test_gestures(game):
+    published = [case for case in vector("gestures") if case["game"] == game.id]
+    assert list(gesture_vectors.cases(game)) == published
+
+
+@pytest.mark.parametrize("case", REFUSED["illegal"], ids=lambda c: f"{c['game']}: {c['why']}")
 def test_illegal_moves(case):
     (line,) = (g["moves"] for g in vector(case["game"])["games"] if g["seed"] == case["seed"])
     run = Run(get_game(case["game"]), case["seed"], line.split()[: case["after"]])

@@ -7,6 +7,11 @@ from samedeal_protocol.games import get_game
 from samedeal_protocol.messages import Record
 from samedeal_protocol.verify import verify
 
+# Tests that are slow for each game take the first two, or those and one of each other family with
+# cards face down. tests/features/test_games.py takes every game through every feature.
+FIRST_GAMES = ("bobby", "blondes_and_brunettes")
+SAMPLE_GAMES = (*FIRST_GAMES, "klondike_3", "spider_1")
+
 
 @cache
 def winnable(game):

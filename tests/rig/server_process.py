@@ -20,6 +20,8 @@ QUICK = {"countdown": 0.05, "no_rate_limits": True, "deal_supply": 2}
 class ServerProcess:
     """Keywords are the server's flags: `ServerProcess(folder, redis_url=url, countdown=1)`."""
 
+    module = "samedeal_server"
+
     def __init__(self, folder: Path, **flags):
         folder.mkdir(parents=True, exist_ok=True)
         self.flags = QUICK | flags
@@ -41,7 +43,7 @@ class ServerProcess:
 
     def start(self):
         """Start it and wait until it is ready. A restart keeps the port."""
-        command = [sys.executable, "-m", "samedeal_server", "--port", str(self.port)]
+        command = [sys.executable, "-m", self.module, "--port", str(self.port)]
         for name, value in self.flags.items():
             if value is not None and value is not False:
                 command += ["--" + name.replace("_", "-"), *([] if value is True else [str(value)])]

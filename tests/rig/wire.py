@@ -16,6 +16,7 @@ from samedeal_protocol.spec.catalogue import SERVER_MESSAGES
 from .waiting import PATIENCE_S
 
 _SCHEMA = Path(__file__).parents[2] / "protocol" / "schema.json"
+_MERGED = ("piles", "hidden")
 _refs = itertools.count(1)
 
 
@@ -69,7 +70,8 @@ class Wire:
             self.board = frame
             self.board.pop("ref", None)
         elif frame["type"] == "moved" and self.board and frame["race"] == self.race:
-            self.board |= frame | {"piles": self.board["piles"] | frame["piles"], "type": "board"}
+            merged = {name: self.board[name] | frame[name] for name in _MERGED if name in frame}
+            self.board |= frame | merged | {"type": "board"}
             self.board.pop("ref", None)
 
     @property
@@ -78,7 +80,8 @@ class Wire:
 
     def view(self):
         fields = ("piles", "stock", "redeals", "base", "score", "legal")
-        return View(self.start["game"], *(self.board[name] for name in fields))
+        shown = (self.board[name] for name in fields)
+        return View(self.start["game"], *shown, self.board.get("hidden", {}))
 
     async def send(self, type, **fields):
         await self.socket.send(json.dumps({"type": type, **fields}))

@@ -40,7 +40,7 @@ async def racers(shared_server, join):
         ('{"type":"sync"}', "`race`"),
         ('{"type":"ping","ref":true}', "`ref`"),
         ('{"type":"ping","x":' + "[" * 1500 + "]" * 1500 + "}", "nested"),
-        ('{"type":"queue","game":"klondike"}', "bobby"),
+        ('{"type":"queue","game":"no_such_game"}', "bobby"),
         ('{"type":"create_room","game":"bobby","seats":17}', "`seats`"),
         ('{"type":"practice","game":"bobby","seed":""}', "`seed`"),
         ('{"type":"past_daily","game":"bobby","date":"2026-02-30"}', "`date`"),

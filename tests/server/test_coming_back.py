@@ -5,8 +5,7 @@ import signal
 
 import pytest
 
-from samedeal_protocol.games import GAMES
-from tests.rig.races import in_room, ranked, verified, winnable
+from tests.rig.races import SAMPLE_GAMES, in_room, ranked, verified, winnable
 from tests.rig.server_process import ServerProcess
 from tests.rig.waiting import eventually
 
@@ -124,7 +123,7 @@ async def test_a_result_that_was_missed_follows_welcome_for_ten_minutes(server, 
     assert types(later) == ["welcome", "pong"]
 
 
-@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("game", SAMPLE_GAMES)
 async def test_after_kill_9_both_players_resume_with_every_acknowledged_move(tmp_path, join, game):
     server = ServerProcess(tmp_path, data_dir=tmp_path / "data")
     seed, line = winnable(game)

@@ -7,16 +7,24 @@ import re
 import pytest
 
 from samedeal_protocol.games import GAMES, Run, commitment, get_game
-from tests.rig.races import in_room, ranked, secret_line, secret_seed, verified, winnable
+from tests.rig.races import (
+    FIRST_GAMES,
+    in_room,
+    ranked,
+    secret_line,
+    secret_seed,
+    verified,
+    winnable,
+)
 
-every_game = pytest.mark.parametrize("game", GAMES)
+first_games = pytest.mark.parametrize("game", FIRST_GAMES)
 
 
 def results(end):
     return [(s["player"]["id"], s["place"], s["outcome"]) for s in end["standings"]]
 
 
-@every_game
+@first_games
 async def test_a_clear_wins_and_ends_the_other_run(server, redis, join, game):
     ada, bo = await join(server, name="Ada"), await join(server, name="Bo")
     start = await ranked(ada, bo, game)
@@ -38,7 +46,7 @@ async def test_a_clear_wins_and_ends_the_other_run(server, redis, join, game):
     assert [len(run.moves) for run in record.runs] == [ada.board["seq"], bo.board["seq"]]
 
 
-@every_game
+@first_games
 async def test_when_the_clock_runs_out_the_higher_score_wins(shared_server, join, game):
     ada, bo = await join(shared_server), await join(shared_server)
     seed, line = winnable(game)
@@ -121,7 +129,7 @@ async def test_no_card_comes_before_the_start(start_server, redis, join):
     assert redis.now() >= start["starts_at"]
 
 
-@every_game
+@first_games
 async def test_no_frame_holds_a_stock_card_or_the_seed_before_its_time(
     server, redis, join, wire, game
 ):

@@ -7,8 +7,8 @@ import sys
 
 import pytest
 
-from samedeal_protocol.games import GAMES, Run, get_game
-from tests.rig.races import verified
+from samedeal_protocol.games import Run, get_game
+from tests.rig.races import FIRST_GAMES, verified
 
 from .pages import ROOT, output
 
@@ -40,12 +40,13 @@ async def played_out(reader, printed):
         line = f"{run.place}. {run.player.name}: {run.score} cards, {run.outcome}\n"
         assert all(line in text for text in printed)
         assert run.outcome in ("stopped", "stuck", "cleared", "beaten")
-        legal = Run(get_game(record.game), record.seed, run.moves).view().legal
-        assert run.outcome == "beaten" or not {"draw", "redeal"} & set(legal)
+        view = Run(get_game(record.game), record.seed, run.moves).view()
+        turns = {"draw", "redeal"} if view.redeals >= 0 else {"draw"}
+        assert run.outcome == "beaten" or not turns & set(view.legal)
     return record
 
 
-@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("game", [*FIRST_GAMES, "klondike"])
 @pytest.mark.parametrize("name", sorted(path.name for path in EXAMPLES.glob("*_bot.*")))
 async def test_an_example_finishes_a_rated_race(name, game, server, example, wire):
     printed = [output(bot) for bot in [example(name, server, game), example(name, server, game)]]

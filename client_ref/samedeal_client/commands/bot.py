@@ -24,7 +24,7 @@ from ..identities import free_token_file
 from ..race import Race
 from ..strategy import StrategyError, StrategyFactory, choose, load_strategy
 from ..wording import mode_name
-from .options import CommandError, GameId, Invite, Server, linked, say
+from .options import CommandError, GameId, Invite, Server, game_id, linked, say
 from .signing_in import signed_in
 
 
@@ -34,6 +34,7 @@ class _Plan:
 
     mode: str
     game: str
+    other_games: list[str]
     room: str | None
     level: str | None
     seed: str | None
@@ -49,8 +50,9 @@ class _Plan:
         return await starts[self.mode]()
 
     async def _in_queue(self, client: Client) -> Race:
-        say(f"Waiting for another bot to queue for {game_name(self.game)}…")
-        return await client.queue(self.game)
+        games = [self.game, *self.other_games]
+        say(f"Waiting for another bot to queue for {' or '.join(map(game_name, games))}…")
+        return await (client.queue_any(games) if self.other_games else client.queue(self.game))
 
     async def _in_room(self, client: Client, previous: Race | None) -> Race:
         if client.room and previous:
@@ -66,6 +68,10 @@ class _Plan:
 def bot(
     server: Server = DEFAULT_SERVER,
     game: GameId = "bobby",
+    or_games: Annotated[
+        list[str] | None,
+        typer.Option("--or", metavar="GAME", help="Wait for this game too. May be repeated."),
+    ] = None,
     strategy: Annotated[
         str,
         typer.Option(
@@ -110,8 +116,11 @@ def bot(
         raise CommandError("--room and --house each need a value.")
     if seed is not None and not (practice or new_room):
         raise CommandError("--seed goes with --practice or --new-room.")
+    if or_games and mode != "ranked":
+        raise CommandError("--or goes only with the rated queue.")
     if daily and races != 1:
         raise CommandError("A daily has one attempt, so --races doesn't go with --daily.")
+    plan = _Plan(mode, game, [game_id(other) for other in or_games or ()], room, house, seed)
     factory = load_strategy(strategy)
     # A token is sent only to the server that its owner named, never to that of someone's link.
     server, invite = linked(server, None, token) if token else linked(server, invite, room)
@@ -129,7 +138,7 @@ def bot(
                 )
             if not client.player.bot:
                 raise CommandError("That token is a person's: a bot needs one of its own.")
-            await _play(client, _Plan(mode, game, room, house, seed), factory, races, delay)
+            await _play(client, plan, factory, races, delay)
 
     asyncio.run(run())
 

@@ -7,10 +7,12 @@ from .blondes_and_brunettes import BlondesAndBrunettes
 from .board import quoted
 from .bobby import Bobby
 from .game import Game
+from .klondike import Klondike, Klondike3
+from .signora import Signora
+from .spider import Spider1, Spider2
 
-GAMES: Mapping[str, Game] = MappingProxyType(
-    {game.id: game for game in (Bobby(), BlondesAndBrunettes())}
-)
+_GAMES = (Bobby(), BlondesAndBrunettes(), Signora(), Klondike(), Klondike3(), Spider1(), Spider2())
+GAMES: Mapping[str, Game] = MappingProxyType({game.id: game for game in _GAMES})
 
 
 class UnknownGame(ValueError):

@@ -63,6 +63,16 @@ class Queue(Message):
     game: GameId
 
 
+class QueueAny(Message):
+    """Wait for a rated race in any of several games. Answer: `queued`, and later `race_start`.
+
+    It replaces an earlier wait. Being paired in one game ends the wait for all.
+    """
+
+    type: Literal["queue_any"] = "queue_any"
+    games: list[GameId] = Field(min_length=1, max_length=16, description="The games' ids.")
+
+
 class LeaveQueue(Message):
     """Stop waiting. Answer: `left_queue`, after the `race_start` if you were already paired."""
 
@@ -162,7 +172,9 @@ class Move(Message):
     type: Literal["move"] = "move"
     race: RaceId
     seq: Seq
-    move: str = Field(max_length=64, description="`draw`, `redeal` or `SOURCE-TARGET`.")
+    move: str = Field(
+        max_length=64, description="`draw`, `redeal`, `SOURCE-TARGET` or `SOURCE-TARGET:COUNT`."
+    )
 
 
 class Undo(Message):
@@ -230,6 +242,18 @@ class GetReplay(Message):
     race: RaceId
 
 
+class ListGames(Message):
+    """List the games that this server offers. Answer: `games`. Needs no `hello`."""
+
+    type: Literal["list_games"] = "list_games"
+
+
+class ListQueues(Message):
+    """Ask how many are waiting for each game. Answer: `queues`. Needs no `hello`."""
+
+    type: Literal["list_queues"] = "list_queues"
+
+
 class ListRaces(Message):
     """List the public races under way, newest first. Answer: `races`. Needs no `hello`."""
 
@@ -268,6 +292,7 @@ ClientMessage = Annotated[
     | Ping
     | SetName
     | Queue
+    | QueueAny
     | LeaveQueue
     | CreateRoom
     | JoinRoom
@@ -289,6 +314,8 @@ ClientMessage = Annotated[
     | GetLeaderboard
     | GetProfile
     | GetReplay
+    | ListGames
+    | ListQueues
     | ListRaces
     | Watch
     | WatchRoom

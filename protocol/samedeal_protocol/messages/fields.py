@@ -48,7 +48,7 @@ Seed = Annotated[str, Field(min_length=1, max_length=64)]
 Ref = Annotated[str, Field(max_length=64)] | Annotated[int, Field(gt=-(2**53), lt=2**53)]
 Id = Annotated[str, Field(max_length=64)]
 RaceId = Annotated[Id, Field(description="The race's id.")]
-GameId = Annotated[Id, Field(description="`bobby` or `blondes_and_brunettes`; an open set.")]
+GameId = Annotated[Id, Field(description="An `id` from `games`, such as `bobby`; an open set.")]
 TypedCode = Annotated[
     str,
     Field(
@@ -65,7 +65,9 @@ Mode = Annotated[
         "`ghost`; an open set."
     ),
 ]
-Score = Annotated[int, Field(description="The most cards that the run has had on the foundations.")]
+Score = Annotated[
+    int, Field(description="The run's best so far: cards on the foundations, or Spider's points.")
+]
 Commitment = Annotated[str, Field(description="The hex SHA-256 of `commit:GAME:SEED`.")]
 
 

@@ -12,7 +12,7 @@ EndsAt = Annotated[int, Field(description="When the clock runs out.")]
 RoomCode = Annotated[str, Field(description="The room's code.")]
 StoredSeq = Annotated[int, Field(description="How many of the run's moves are stored.")]
 Stock = Annotated[int, Field(description="Cards in the stock.")]
-Redeals = Annotated[int, Field(description="Redeals left.")]
+Redeals = Annotated[int, Field(description="Redeals left; -1 where there is no limit.")]
 Legal = Annotated[list[str], Field(description="Every legal move, in no particular order.")]
 _LAG = "The time credited to your run so far, if any. Its clock runs out this long after `ends_at`."
 
@@ -63,6 +63,7 @@ class Queued(Message):
 
     type: Literal["queued"] = "queued"
     game: GameId
+    games: list[str] | None = optional("After `queue_any`: all the games. `game` is the first.")
 
 
 class LeftQueue(Message):
@@ -130,7 +131,10 @@ class RaceStart(RaceHeader, Message):
 class Table(Message):
     race: RaceId
     seq: StoredSeq
-    piles: dict[str, list[str]] = Field(description="Every pile, each bottom to top.")
+    piles: dict[str, list[str]] = Field(description="Every pile's face-up cards, bottom to top.")
+    hidden: dict[str, int] | None = optional(
+        "In games that deal cards face down: how many lie under each tableau pile."
+    )
     stock: Stock
     redeals: Redeals
     base: str | None = Field(description="The rank that foundations start from, if there is one.")
@@ -147,12 +151,15 @@ class Board(Table):
 
 
 class Moved(Message):
-    """Your move is stored. Merge `piles` into your board."""
+    """Your move is stored. Merge `piles` and `hidden` into your board."""
 
     type: Literal["moved"] = "moved"
     race: RaceId
     seq: StoredSeq
     piles: dict[str, list[str]] = Field(description="The piles that changed, each whole.")
+    hidden: dict[str, int] | None = optional(
+        "The cards face down under those piles, as in `board`."
+    )
     stock: Stock
     redeals: Redeals
     score: Score
@@ -167,6 +174,8 @@ class Hint(Message):
     race: RaceId
     seq: StoredSeq
     move: str | None = Field(description="A legal move; null when nothing in sight helps.")
+    why: str | None = optional("The reason for it, as a sentence for a player.")
+    moves: list[str] | None = optional("The whole gesture that `move` begins, such as a slide.")
 
 
 class Progress(Message):
@@ -243,6 +252,39 @@ class Replay(Message):
 
     type: Literal["replay"] = "replay"
     record: Record = Field(description="The race, whole.")
+
+
+class ListedGame(Model):
+    """A game on offer."""
+
+    id: str = Field(description="What requests call it.")
+    name: str = Field(description="What people call it.")
+    cards: int = Field(description="How many cards it has, which is the score of a win.")
+    time_limit_s: int = Field(description="A race's clock.")
+    family: str = Field(description="The name that it shares with its close relatives.")
+    variant: str | None = optional("What tells it from the others of its family.")
+
+
+class Games(Message):
+    """The answer to `list_games`."""
+
+    type: Literal["games"] = "games"
+    games: list[ListedGame] = Field(description="The games on offer, in the order to show them.")
+
+
+class ListedQueue(Model):
+    """How many are waiting for a rated race of one game, not counting you."""
+
+    game: GameId
+    people: int = Field(description="People who are waiting.")
+    bots: int = Field(description="Bots that are waiting.")
+
+
+class Queues(Message):
+    """The answer to `list_queues`."""
+
+    type: Literal["queues"] = "queues"
+    queues: list[ListedQueue] = Field(description="One for each game on offer.")
 
 
 class ListedRace(RaceHeader):
@@ -322,6 +364,8 @@ ServerMessage = Annotated[
     | Leaderboard
     | Profile
     | Replay
+    | Games
+    | Queues
     | Races
     | Watching
     | WatchingRoom

@@ -31,6 +31,7 @@ def _requests() -> dict[str, Fields]:
         "ping": {"ref": 1},
         "set_name": {"name": "Ada"},
         "queue": game,
+        "queue_any": {"games": [_GAME, "klondike"]},
         "leave_queue": {},
         "create_room": {**game, "seats": 4, "time_limit_s": 300},
         "join_room": {"code": _ROOM},
@@ -52,6 +53,8 @@ def _requests() -> dict[str, Fields]:
         "get_leaderboard": {**game, "board": "rating", "limit": 10},
         "get_profile": {"player": _ADA["id"]},
         "get_replay": race,
+        "list_games": {},
+        "list_queues": {},
         "list_races": game,
         "watch": race,
         "watch_room": {"code": _ROOM},
@@ -67,6 +70,11 @@ def _answers() -> dict[str, Fields]:
     after = _table(run)
     moved = {**after, "piles": {pile: after["piles"][pile] for pile in changed}}
     del moved["base"]
+    advice = run.game.advise(run.view())
+    assert advice is not None
+    listed = {
+        key: getattr(run.game, key) for key in ("id", "name", "cards", "time_limit_s", "family")
+    }
 
     deal = {"race": _RACE, "game": _GAME, "commitment": commitment(_GAME, _SEED)}
     header = {
@@ -113,7 +121,7 @@ def _answers() -> dict[str, Fields]:
         "race_start": header,
         "board": {**opening, "legal": opening_legal, "ends_at": _NOW + _CLOCK_MS},
         "moved": {**moved, "legal": sorted(run.view().legal)},
-        "hint": {"race": _RACE, "seq": 1, "move": "w-f2"},
+        "hint": {"race": _RACE, "seq": 1, "move": advice.moves[0], **advice._asdict()},
         "progress": {"race": _RACE, "player": _BO["id"], "score": 2, "outcome": None},
         "race_end": {
             "race": _RACE,
@@ -160,6 +168,8 @@ def _answers() -> dict[str, Fields]:
                 "chosen_seed": True,
             }
         },
+        "games": {"games": [listed]},
+        "queues": {"queues": [{"game": _GAME, "people": 1, "bots": 0}]},
         "races": {"total": 1, "races": [{**header, "scores": {_ADA["id"]: 7, _BO["id"]: 5}}]},
         "watching": header,
         "watching_room": room,

@@ -21,6 +21,7 @@ _PLACEHOLDERS = {
     "countdown": "SECONDS",
     "trusted_proxies": "LIST",
     "invite_key": "KEY",
+    "games": "LIST",
     "log_level": "LEVEL",
 }
 
@@ -91,7 +92,11 @@ def _option(name: str, field: FieldInfo) -> tuple[Any, Any]:
     """Values stay text, so that a flag and its variable pass through the same validation."""
     if field.annotation is bool:
         return bool, typer.Option(False, _flag(name), help=field.description)
-    default = "" if field.default in (None, "") else f"  [default: {field.default}]"
+    default = (
+        ""
+        if field.default_factory or field.default in (None, "")
+        else f"  [default: {field.default}]"
+    )
     return str | None, typer.Option(
         None,
         _flag(name),

@@ -17,6 +17,7 @@ from samedeal_server.players.guests import Guests
 from samedeal_server.players.presence import Presence
 from samedeal_server.profiles.profiles import Profiles, history_line
 from samedeal_server.races.dealer import Dealer
+from samedeal_server.races.offered_games import OfferedGames
 from samedeal_server.races.records import Replays
 from samedeal_server.races.seats import Seats
 from samedeal_server.races.settler import Settler
@@ -46,7 +47,8 @@ def make_features(
 
     new_players = per_address("new players", rates.NEW_PLAYERS)
     wrong_codes = per_address("wrong codes", rates.WRONG_CODES)
-    dealer = Dealer(store, supply, settings.countdown)
+    games = OfferedGames(settings.games)
+    dealer = Dealer(store, games, solver, supply, settings.countdown)
 
     subscribers = Subscribers(store)
     seats = Seats(subscribers)
@@ -62,6 +64,7 @@ def make_features(
         rematches.catch_up,
     ]
     return [
+        games,
         presence,
         subscribers,
         seats,

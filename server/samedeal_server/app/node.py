@@ -54,7 +54,7 @@ class Node:
         self._heartbeat = Heartbeat(store)
         self._background = Background()
         self._solver = Solver()
-        self._supply = Supply(self._solver, settings.deal_supply)
+        self._supply = Supply(self._solver, settings.deal_supply, settings.games)
         presence = Presence(store, self._background)
         self._features = make_features(
             settings, store, self._background, presence, self._solver, self._supply

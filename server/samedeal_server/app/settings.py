@@ -1,9 +1,14 @@
 """What an operator can set. Each field is a flag and a SAMEDEAL_* variable."""
 
+import re
+from collections.abc import Iterable
 from pathlib import Path
+from typing import Annotated
 
-from pydantic import Field
-from pydantic_settings import BaseSettings, SettingsConfigDict
+from pydantic import Field, field_validator
+from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
+
+from samedeal_protocol.games import GAMES, get_game
 
 
 class Settings(BaseSettings):
@@ -21,6 +26,11 @@ class Settings(BaseSettings):
         "", description="Comma-separated addresses or networks whose X-Forwarded-For is believed."
     )
     invite_key: str | None = Field(None, description="New players must present this key.")
+    games: Annotated[tuple[str, ...], NoDecode] = Field(
+        default_factory=lambda: tuple(GAMES),
+        min_length=1,
+        description=f"Comma-separated games to offer, in order. By default: {', '.join(GAMES)}.",
+    )
     deal_supply: int = Field(
         100, ge=1, le=100_000, description="The most deals that a node keeps ready for a game."
     )
@@ -29,3 +39,9 @@ class Settings(BaseSettings):
         False, description="Drop connections and delay frames, to test a client's resume logic."
     )
     log_level: str = Field("info", pattern="^(debug|info|warning|error)$", description="Log level.")
+
+    @field_validator("games", mode="before")
+    @classmethod
+    def _game_ids(cls, given: str | Iterable[str]) -> tuple[str, ...]:
+        ids = re.findall(r"[^\s,]+", given.lower()) if isinstance(given, str) else given
+        return tuple(dict.fromkeys(get_game(id.replace("-", "_")).id for id in ids))

@@ -69,7 +69,7 @@ class Daily(Feature):
 
     @handles(m.Daily)
     async def play_today(self, connection: Connection, ask: m.Daily) -> None:
-        game = known_game(ask.game)
+        game = self._dealer.games.get(ask.game)
         try:
             race = await self._seat_attempt(connection, game)
         except Refusal as refusal:
@@ -87,7 +87,7 @@ class Daily(Feature):
 
     @handles(m.PastDaily, costly=True)
     async def play_past(self, connection: Connection, ask: m.PastDaily) -> None:
-        game, day = known_game(ask.game), day_of(ask.date)
+        game, day = self._dealer.games.get(ask.game), day_of(ask.date)
         if day < await self._today() - _PAST_DAYS:
             raise Refusal(m.ErrorCode.NOT_FOUND, f"Dailies go back {_PAST_DAYS} days.")
         stored = await self._read_deal(game, day)

@@ -2,12 +2,14 @@
 
 from pydantic import Field
 
+from samedeal_protocol.messages import ListedQueue
 from samedeal_server.storage.shapes import Items, Shape
 
 
 class Applicant(Shape):
     now: int
-    rating: str | None = None
+    #: By game, for the games in which the player has one.
+    ratings: dict[str, str]
     no_shows: int = 0
     no_show_at: int = 0
 
@@ -15,7 +17,11 @@ class Applicant(Shape):
 class Waiting(Shape):
     """The section `queue` of a player's state."""
 
-    game: str | None = None
+    games: Items[str]
+
+
+class Sizes(Shape):
+    queues: list[ListedQueue]
 
 
 class Ticket(Shape):

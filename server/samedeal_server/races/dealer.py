@@ -7,11 +7,12 @@ from typing import Any
 from samedeal_protocol.games import Game
 from samedeal_protocol.modes import MODES, Flag
 from samedeal_server import metrics
-from samedeal_server.deals.solver import Deal
+from samedeal_server.deals.solver import Deal, Solver
 from samedeal_server.deals.supply import Supply
 from samedeal_server.ids import new_id
 from samedeal_server.storage.store import Store
 
+from .offered_games import OfferedGames
 from .shapes import Plan
 
 
@@ -32,8 +33,12 @@ def make_plan(game: Game, mode: str, deal: Deal, limit_s: int | None = None, **m
 
 
 class Dealer:
-    def __init__(self, store: Store, supply: Supply, countdown_s: float) -> None:
+    def __init__(
+        self, store: Store, games: OfferedGames, solver: Solver, supply: Supply, countdown_s: float
+    ) -> None:
+        self.games = games
         self._store = store
+        self._solver = solver
         self._supply = supply
         self._countdown_ms = round(countdown_s * 1000)
 
@@ -44,6 +49,9 @@ class Dealer:
         """The deal of a chosen seed, or else a proved one, which a refusal gives back."""
         if seed is not None:
             yield Deal(seed, None)
+        elif game.id not in self.games.by_id:
+            # A room or a rematch may date from before the operator withdrew its game.
+            yield await self._solver.deal(game.id)
         else:
             async with self._supply.deal(game.id, patience_s) as deal:
                 yield deal

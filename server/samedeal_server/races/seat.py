@@ -129,7 +129,7 @@ class Seat(Subscriber):
         run = self._run or await self._reload()
         if not self._may_undo:
             raise Refusal(m.ErrorCode.NOT_ALLOWED, "Only practice has hints.")
-        return m.Hint(ref=ref, race=self.race, seq=run.seq, move=run.game.hint(run.view()))
+        return views.hint(self.race, run, ref)
 
     # Keeping up with the store
 
@@ -228,9 +228,9 @@ class Seat(Subscriber):
         start = views.race_start(state, ref)
         self.connection.measure_round_trip()
         self.connection.send(start)
-        # In a new race, the opening scores go without saying.
-        opening = Progress(state.opening_score)
-        self.sent = {player.id: opening for player in start.players} if is_new else {}
+        # Clients take every score of a new race to be 1, until a `progress` says otherwise.
+        assumed = is_new and state.opening_score == 1
+        self.sent = {player.id: Progress(1) for player in start.players} if assumed else {}
 
     def _send_board(self, run: Run, state: RaceState, ref: Ref | None = None) -> None:
         self._seq, self._ends_at = run.seq, state.ends_at

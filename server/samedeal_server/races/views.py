@@ -5,7 +5,7 @@ from typing import Any
 from pydantic_core import to_json
 
 from samedeal_protocol.games import Run, commitment
-from samedeal_protocol.messages import Board, RaceEnd, RaceStart
+from samedeal_protocol.messages import Board, Hint, RaceEnd, RaceStart
 from samedeal_protocol.messages.fields import Ref
 from samedeal_protocol.modes import Flag
 from samedeal_server.ratings.strength import Strength
@@ -70,6 +70,12 @@ def moved(race: str, run: Run, changed: tuple[str, ...], lag_ms: int, ref: Ref |
     if ref is not None:
         frame["ref"] = ref
     return to_json(frame)
+
+
+def hint(race: str, run: Run, ref: Ref | None) -> Hint:
+    moves, why = run.game.advise(run.view()) or (None, None)
+    move = moves[0] if moves else None
+    return Hint(ref=ref, race=race, seq=run.seq, move=move, moves=moves, why=why)
 
 
 def race_end(state: RaceState, ref: Ref | None = None) -> RaceEnd:

@@ -10,7 +10,7 @@ from samedeal_server.ids import new_code
 from samedeal_server.players.shapes import PlayerState
 from samedeal_server.races.dealer import Dealer, make_plan
 from samedeal_server.rates import AddressLimit
-from samedeal_server.refusals import Refusal, known_game
+from samedeal_server.refusals import Refusal
 from samedeal_server.storage.store import Store
 
 from .codes import trying_code
@@ -32,7 +32,7 @@ class Rooms(Feature):
 
     @handles(m.CreateRoom)
     async def create(self, connection: Connection, ask: m.CreateRoom) -> None:
-        game = known_game(ask.game)
+        game = self._dealer.games.get(ask.game)
         settings = {
             "game": game.id,
             "seats": ask.seats or _SEATS,

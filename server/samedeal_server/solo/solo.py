@@ -1,7 +1,7 @@
 """Starting a practice, a race against the house, or one against the ghost of a finished run."""
 
 from samedeal_protocol import messages as m
-from samedeal_protocol.games import LEVELS, get_game
+from samedeal_protocol.games import LEVELS
 from samedeal_server.connection import Connection
 from samedeal_server.deals.solver import Deal, Solver
 from samedeal_server.deals.supply import REQUEST_PATIENCE_S
@@ -11,7 +11,7 @@ from samedeal_server.races.dealer import Dealer, make_plan
 from samedeal_server.races.records import read_record
 from samedeal_server.races.seats import Seats
 from samedeal_server.races.shapes import Plan
-from samedeal_server.refusals import Refusal, check_release_has, known_game
+from samedeal_server.refusals import Refusal, check_release_has
 from samedeal_server.storage.store import Store
 
 _PRACTICE_LIMIT_S = 3600
@@ -26,7 +26,7 @@ class Solo(Feature):
 
     @handles(m.Practice, costly=True)
     async def practice(self, connection: Connection, ask: m.Practice) -> None:
-        game = known_game(ask.game)
+        game = self._dealer.games.get(ask.game)
         async with self._dealer.deal(game, ask.seed, REQUEST_PATIENCE_S) as deal:
             race = await self._seat(
                 connection, make_plan(game, "practice", deal, _PRACTICE_LIMIT_S)
@@ -35,7 +35,7 @@ class Solo(Feature):
 
     @handles(m.RaceHouse, costly=True)
     async def race_house(self, connection: Connection, ask: m.RaceHouse) -> None:
-        game = known_game(ask.game)
+        game = self._dealer.games.get(ask.game)
         if ask.level not in LEVELS:
             raise Refusal(m.ErrorCode.BAD_MESSAGE, f"The levels are {', '.join(LEVELS)}.")
         async with self._dealer.deal(game, patience_s=REQUEST_PATIENCE_S) as deal:
@@ -53,7 +53,7 @@ class Solo(Feature):
         run = next((run for run in record.runs if ask.player in (None, run.player.id)), None)
         if run is None:
             raise Refusal(m.ErrorCode.NOT_FOUND, "That player has no run in that race.")
-        game = get_game(record.game)
+        game = self._dealer.games.get(record.game)
         deal = Deal(record.seed, None if record.solution is None else " ".join(record.solution))
         plan = make_plan(game, "ghost", deal, record.time_limit_ms and record.time_limit_ms // 1000)
         ghost = ghosts.recording(game, record.seed, run)

@@ -9,10 +9,10 @@ local NO_SHOW_MEMORY_MS = 3600000
 local on = {release_player = queue.remove, player_seated = queue.remove, player_disconnected = queue.remove}
 
 function on.busy(id)
-  if queue.game_of(id) then return refusals.new('busy', 'You are waiting in a queue: leave it first.') end
+  if #queue.games_of(id) > 0 then return refusals.new('busy', 'You are waiting in a queue: leave it first.') end
 end
 
-function on.describe_player(id, state) state.sections.queue = {game = queue.game_of(id)} end
+function on.describe_player(id, state) state.sections.queue = {games = queue.games_of(id)} end
 
 -- A no-show counts at once, not when the race settles: the opponent may play on for minutes.
 function on.no_show(id)

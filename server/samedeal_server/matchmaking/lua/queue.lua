@@ -1,5 +1,5 @@
--- The queues for rated races. A player's hash has `queue` (its POOL) and `ticket` while they wait,
--- and `no_shows` and `no_show_at` once they have let a rated race go without a move.
+-- The queues for rated races. A player's hash has `queue` (POOLs, with spaces between) and `ticket`
+-- while they wait, and `no_shows` and `no_show_at` once they have let a rated race go without a move.
 --
 -- sd:queue:POOL  zset  ticket ("since:player") -> rating; POOL is GAME:humans or GAME:bots
 
@@ -18,36 +18,65 @@ local queue = {}
 
 local function queue_key(pool) return 'sd:queue:' .. pool end
 
-function queue.game_of(id)
-  local pool = db.call('HGET', players.key(id), 'queue')
-  return pool and pool:match('^[^:]+') or nil
+-- The games that a player waits for, in the order asked, and the POOL of each.
+function queue.games_of(id)
+  local games, pools = {}, {}
+  for pool, game in (db.call('HGET', players.key(id), 'queue') or ''):gmatch('(([^: ]+):%S+)') do
+    games[#games + 1], pools[game] = game, pool
+  end
+  return games, pools
+end
+
+local function pool_of(id, game)
+  local _, pools = queue.games_of(id)
+  return pools[game]
 end
 
 function queue.remove(id)
   local player = db.get(players.key(id), 'queue', 'ticket')
   if not player.queue then return end
-  db.call('ZREM', queue_key(player.queue), player.ticket)
+  for pool in player.queue:gmatch('%S+') do
+    db.call('ZREM', queue_key(pool), player.ticket)
+  end
   db.call('HDEL', players.key(id), 'queue', 'ticket')
 end
 
 -- What the node needs to know before it queues a player.
 function queue.read_applicant(args)
   local player = db.get(players.key(args.player), 'no_shows', 'no_show_at')
-  player.now, player.rating = clock.now, ratings.get(args.player, args.game)
+  player.now, player.ratings = clock.now, {}
+  for _, game in ipairs(args.games) do
+    player.ratings[game] = ratings.get(args.player, game)
+  end
   return player
 end
 
 queue.join = presence.as_player(function(me, args)
-  if queue.game_of(me) == args.game then return {} end
+  local waiting_for = queue.games_of(me)
+  if table.concat(waiting_for, ' ') == table.concat(args.games, ' ') then return {} end
+  if args.replace then queue.remove(me) end
   local refusal = presence.make_free(me)
   if refusal then return refusal end
-  local pool = args.game .. (players.public(me).bot and ':bots' or ':humans')
   -- Tickets of equal rating sort by age.
-  local ticket = clock.now .. ':' .. me
-  db.call('ZADD', queue_key(pool), args.rating, ticket)
-  db.put(players.key(me), {queue = pool, ticket = ticket})
+  local ticket, kind, pools = clock.now .. ':' .. me, players.public(me).bot and ':bots' or ':humans', {}
+  for i, game in ipairs(args.games) do
+    pools[i] = game .. kind
+    db.call('ZADD', queue_key(pools[i]), args.ratings[game], ticket)
+  end
+  db.put(players.key(me), {queue = table.concat(pools, ' '), ticket = ticket})
   return {}
 end)
+
+-- How many wait for each of these games, besides the player who asks.
+function queue.read_sizes(args)
+  local queues = {}
+  for i, game in ipairs(args.games) do
+    local own = args.player and pool_of(args.player, game)
+    local function size(pool) return db.call('ZCARD', queue_key(pool)) - (pool == own and 1 or 0) end
+    queues[i] = {game = game, people = size(game .. ':humans'), bots = size(game .. ':bots')}
+  end
+  return {queues = queues}
+end
 
 queue.leave = presence.as_player(function(me)
   queue.remove(me)
@@ -61,9 +90,9 @@ end
 
 -- A waiting player's ticket and the nearest others by rating: O(log n) whatever the queue's size.
 function queue.read_neighbours(args)
-  local player = db.get(players.key(args.player), 'queue', 'ticket', 'conn')
-  if player.conn ~= args.conn or queue.game_of(args.player) ~= args.game then return {now = clock.now} end
-  local key = queue_key(player.queue)
+  local player, pool = db.get(players.key(args.player), 'ticket', 'conn'), pool_of(args.player, args.game)
+  if player.conn ~= args.conn or not pool then return {now = clock.now} end
+  local key = queue_key(pool)
   local rating = db.call('ZSCORE', key, player.ticket)
   local others = {}
   for _, side in ipairs({
@@ -85,7 +114,7 @@ queue.seat_pair = seating.once(function(args)
   for i, ticket in ipairs(args.tickets) do
     ids[i] = parse_ticket(ticket).player
     local still_waits = db.call('HGET', players.key(ids[i]), 'ticket') == ticket
-    if not still_waits or queue.game_of(ids[i]) ~= args.plan.game then return refusals.stale() end
+    if not still_waits or not pool_of(ids[i], args.plan.game) then return refusals.stale() end
   end
   return seating.seat(args, ids)
 end)
