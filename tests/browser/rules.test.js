@@ -5,6 +5,7 @@ import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
 
+import { cardSign } from "../../client_ref/samedeal_client/web/games/cards.js";
 import { movesFor } from "../../client_ref/samedeal_client/web/games/gestures.js";
 import { klondike, klondike3 } from "../../client_ref/samedeal_client/web/games/klondike.js";
 import { isSpent } from "../../client_ref/samedeal_client/web/games/outlook.js";
@@ -13,7 +14,9 @@ import {
   fromTable,
   isLegal,
   legalMoves,
+  parseMove,
   play,
+  playAll,
   shuffle,
 } from "../../client_ref/samedeal_client/web/games/position.js";
 import { replay } from "../../client_ref/samedeal_client/web/games/record.js";
@@ -21,6 +24,7 @@ import { GAMES } from "../../client_ref/samedeal_client/web/games/registry.js";
 import { sha256 } from "../../client_ref/samedeal_client/web/games/sha256.js";
 import { signora } from "../../client_ref/samedeal_client/web/games/signora.js";
 import { spider1, spider2 } from "../../client_ref/samedeal_client/web/games/spider.js";
+import { LESSONS, openingOf } from "../../client_ref/samedeal_client/web/table/lessons.js";
 
 const vector = (name) =>
   JSON.parse(readFileSync(new URL(`../../protocol/vectors/${name}.json`, import.meta.url), "utf8"));
@@ -109,6 +113,19 @@ for (const game of [...GAMES, signora, klondike, klondike3, spider1, spider2]) {
         }
       }
       assert.deepEqual(found, expected, `${seed} after ${after}`);
+    }
+  });
+
+  test(`${game.name}: each step of the guided minute is one tap, on the card that it names`, () => {
+    let position = openingOf(game);
+    for (const [words, text] of LESSONS[game.id].steps) {
+      const moves = text.split(" ");
+      const { source: pile = "stock", count } = parseMove(moves[0]) ?? {};
+      const index = position.piles[pile]?.length - count * moves.length;
+      const named = count && { index, card: position.piles[pile][index] };
+      assert.deepEqual(movesFor(game, position, { kind: "tap", pile, named }), moves, words);
+      if (named) assert.ok(words.includes(cardSign(named.card)), words);
+      position = playAll(game, position, moves);
     }
   });
 

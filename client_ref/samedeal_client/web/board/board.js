@@ -117,16 +117,11 @@ export class Board {
     }
   }
 
-  /**
-   * Mark the cards that a gesture's moves take, and where they go.
-   * @param {string} mark
-   * @param {string[]} moves
-   */
-  markMoves(mark, moves) {
-    const move = parseMove(moves[0] ?? "");
-    if (move)
-      this.mark(mark, [move.source, move.target], { [move.source]: -move.count * moves.length });
-    else this.mark(mark, moves.length ? [STOCK] : []);
+  /** @param {string[]} moves Those of one gesture: mark what to tap, and where the cards go. */
+  hint(moves) {
+    const { source = STOCK, target = "", count = 1 } = parseMove(moves[0] ?? "") ?? {};
+    this.mark("hinted", moves.length ? [source] : [], { [source]: -count * moves.length });
+    this.mark("hinted-target", target ? [target] : []);
   }
 
   /** @param {string} pile Its move was refused. */
@@ -283,7 +278,8 @@ export class Board {
         card.style.scale = String(this.geometry.places[pile].scale ?? 1);
         card.style.zIndex = String(index + 1);
         // Dozens of shadows in one spot add up to a black rim.
-        card.classList.toggle("covered", index > 1 && spots[index] === spots[index - 1]);
+        const [{ x, y }, under] = [spots[index], spots[index - 1]];
+        card.classList.toggle("covered", index > 1 && Math.hypot(x - under.x, y - under.y) < 1.5);
       }
     }
   }

@@ -13,26 +13,37 @@ const LARGEST_CARD = 136;
 const SMALL_BELOW = 54;
 /** How much of a covered card shows, in card widths: enough to read its index. */
 const STEPS = {
-  full: { down: 0.33, right: 0.47, trail: 0.25 },
+  full: { down: 0.33, right: 0.47, trail: 0.24 },
   small: { down: 0.6, right: 0.95, trail: 0.54 },
 };
 
+/** @param {number[]} gaps After each card but the top one. */
+function offsetsFrom(gaps) {
+  const offsets = [0];
+  for (const [index, gap] of gaps.entries()) offsets.push(offsets[index] + gap);
+  return offsets;
+}
+
 /**
  * How far along a trail each card lies. When room runs short, the deepest cards close up first.
- * @param {number} count
+ * @param {string[]} cards
  * @param {number} step
  * @param {number} room
+ * @param {boolean} isChain In a chain the nearest card of each rank stays open, to be slid to.
  */
-function trailOffsets(count, step, room) {
-  const gaps = Math.max(count - 1, 0);
-  const sliver = Math.min(step / 8, (room * 0.25) / Math.max(gaps, 1));
-  const open = gaps * step <= room ? gaps : Math.floor((room - gaps * sliver) / (step - sliver));
-  const closed = gaps - open;
-  const tight = closed ? (room - open * step) / closed : 0;
-  return Array.from(
-    { length: count },
-    (_, index) => Math.min(index, closed) * tight + Math.max(index - closed, 0) * step,
-  );
+function trailOffsets(cards, step, room, isChain) {
+  const covered = [...cards.keys()].slice(0, -1);
+  const gaps = covered.length;
+  if (gaps * step <= room) return offsetsFrom(covered.map(() => step));
+  const sliver = Math.min(step / 8, (room * 0.15) / gaps);
+  const ranks = cards.map((card) => card[0]);
+  /** @param {number} index */
+  const nearest = (index) => Number(isChain && ranks.lastIndexOf(ranks[index]) === index);
+  const open = [...covered]
+    .sort((a, b) => nearest(b) - nearest(a) || b - a)
+    .slice(0, Math.floor((room - gaps * sliver) / (step - sliver)));
+  const tight = (room - open.length * step) / (gaps - open.length);
+  return offsetsFrom(covered.map((index) => (open.includes(index) ? step : tight)));
 }
 
 /**
@@ -70,8 +81,7 @@ function columnOffsets(cards, step, room) {
     if (excess <= 0 || total <= 0) continue;
     for (const index of gaps.keys()) gaps[index] -= slack[index] * Math.min(excess / total, 1);
   }
-  let offset = 0;
-  return cards.map((_, index) => (offset += gaps[index - 1] ?? 0));
+  return offsetsFrom(gaps);
 }
 
 /**
@@ -91,6 +101,8 @@ function forLeftHand({ width, places }) {
 }
 
 export class Geometry {
+  #chains;
+
   /**
    * @param {Game} game
    * @param {number} width
@@ -100,6 +112,7 @@ export class Geometry {
     const margin = Math.min(Math.max((width - 200) / 40, 6), 18);
     const [across, down] = [width - 2 * margin, height - margin].map((side) => Math.max(side, 1));
     const layout = game.layout(across / down);
+    this.#chains = game.chains ?? [];
     this.places = leftHanded ? forLeftHand(layout) : layout.places;
     this.card = Math.min(across / layout.width, down / layout.height, LARGEST_CARD);
     this.small = this.card < SMALL_BELOW;
@@ -133,7 +146,7 @@ export class Geometry {
     const { x, y, width, height } = this.box(pile);
     const { fan } = this.places[pile];
     const spare = width - this.cardIn(pile);
-    if (!fan) return Array(count).fill({ x, y });
+    if (!fan || !count) return Array(count).fill({ x, y });
     const step = STEPS[this.small ? "small" : "full"][fan] * this.cardIn(pile);
     if (fan === "down") {
       const room = height - CARD_HEIGHT * this.card;
@@ -143,7 +156,7 @@ export class Geometry {
       const even = Math.min(step, spare / Math.max(count - 1, 1));
       return Array.from({ length: count }, (_, index) => ({ x: x + index * even, y }));
     }
-    const along = trailOffsets(count, step, spare);
+    const along = trailOffsets(cards, step, spare, this.#chains.includes(pile));
     const start = spare - (along.at(-1) ?? 0);
     return along.map((offset) => ({ x: x + start + offset, y }));
   }

@@ -59,6 +59,7 @@ export class Patch {
     const { fan = "none", caption = "", print = "" } = geometry.places[this.#pile];
     const { x, y, width, height } = geometry.box(this.#pile);
     this.element.dataset.fan = fan;
+    this.legend.classList.toggle("leftmost", geometry.places[this.#pile].x < 1);
     for (const { style } of [this.element, this.legend]) {
       Object.assign(style, { left: `${Math.round(x)}px`, top: `${Math.round(y)}px` });
       Object.assign(style, { width: `${width}px`, height: `${height}px` });
@@ -88,8 +89,10 @@ export class Patch {
   #captionFor({ stock, piles, base }) {
     const [pile, title] = [this.#pile, this.#title];
     if (isFoundation(pile)) return base ? `${title} · base ${rankName(base)}` : title;
-    if (pile !== STOCK) return `${title} · ${piles[pile].length}`;
-    return this.#playable && stock.length && piles.w?.length === 0 ? "Tap to draw" : title;
+    const undrawn = this.#playable && stock.length > 0 && piles.w?.length === 0;
+    if (pile === STOCK) return undrawn ? "Tap to draw" : title;
+    // Those words need the room of the waste's caption.
+    return undrawn && pile === "w" ? "" : `${title} · ${piles[pile].length}`;
   }
 
   /** @param {Position} position What a screen reader says of the pile. */

@@ -32,3 +32,6 @@ export const suitName = (suit) => SUIT_NAMES[SUITS.indexOf(suit)];
 /** @param {string} card */
 export const cardName = (card) =>
   card === UNKNOWN ? "a card being turned" : `${rankName(card)} of ${suitName(card[1])}`;
+
+/** @param {string} card As it is written in a sentence: 10♥. */
+export const cardSign = ([rank, suit]) => rank.replace("T", "10") + "♣♦♥♠"[SUITS.indexOf(suit)];

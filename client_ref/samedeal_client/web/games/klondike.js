@@ -91,7 +91,7 @@ function wideLayout(aspect) {
     height,
     places: {
       [STOCK]: { x: 0, y: 0.35, caption: "Stock" },
-      w: { x: pitch, y: 0.35, width: 2 * pitch - 0.4, fan: "trail", caption: "Waste" },
+      w: { x: pitch, y: 0.35, width: 2 * pitch - 0.25, fan: "trail", caption: "Waste" },
       ...row(FOUNDATIONS, pitch, { x: 3 * pitch, y: 0.35, caption: "Foundations" }),
       ...row(TABLEAU, pitch, { x: 0, y: 2.05, height: height - 2.05, fan: "down" }),
     },

@@ -92,13 +92,13 @@ function wideLayout(aspect) {
   const pitch = Math.min(Math.max((8 * aspect - 1) / 9, 1.08), 1.22);
   const [width, scale] = [9 * pitch + 1, 0.7];
   const height = Math.min(Math.max(width / aspect, 8), 12);
-  const top = 0.35 + scale * CARD_HEIGHT + 0.35;
+  const top = scale * CARD_HEIGHT + 0.58;
   return {
     width,
     height,
     places: {
-      ...row(FOUNDATIONS, scale + 0.1, { x: 0, y: 0.35, scale, caption: "Foundations" }),
-      [STOCK]: { x: width - 0.5 - scale / 2, y: 0.35, scale, caption: "Stock" },
+      ...row(FOUNDATIONS, scale + 0.1, { x: 0, y: 0.1, scale }),
+      [STOCK]: { x: width - 0.5 - scale / 2, y: 0.1, scale },
       ...row(TABLEAU, pitch, { x: 0, y: top, height: height - top, fan: "down" }),
     },
   };

@@ -13,10 +13,14 @@ import {
   shuffle,
   worth,
 } from "../games/position.js";
-import { GAMES } from "../games/registry.js";
+import { GAMES, gameById } from "../games/registry.js";
+import { recall } from "../net/saved.js";
+import { openLesson } from "../table/lesson.js";
+import { LESSONS } from "../table/lessons.js";
 import { describeMoves } from "../ui/commentary.js";
 import { actions, button, openDialog } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
+import { path } from "../ui/routes.js";
 import { WINNABLE } from "../ui/words.js";
 
 const PICTURE_SEED = "picture";
@@ -88,7 +92,7 @@ function picture(game, until) {
   }
   const board = new Board(game, { label: `A game of ${game.name}`, until });
   board.show(position);
-  board.markMoves("target", [move]);
+  board.hint([move]);
   return h(
     "figure",
     "",
@@ -97,29 +101,45 @@ function picture(game, until) {
   );
 }
 
-/** @param {Visit} visit */
-export const rulesPage = ({ session, until }) =>
+/**
+ * @param {Game} game
+ * @param {Game} shown
+ */
+const gameLink = (game, shown) =>
   h(
+    "a",
+    { href: path("rules", game.id), class: "button", "aria-current": game === shown && "page" },
+    game.name,
+  );
+
+/** @param {Visit} visit */
+export function rulesPage({ session, args: [id], until }) {
+  const game = id ? gameById(id) : (GAMES.find((each) => each.id === recall("game")) ?? GAMES[0]);
+  const practise = () => session.start({ type: "practice", game: game.id });
+  return h(
     "div",
     "column wide",
     h("h1", "", "Rules"),
-    GAMES.map((game) =>
+    h(
+      "nav",
+      { class: "actions game-links", "aria-label": "Games" },
+      GAMES.map((each) => gameLink(each, game)),
+    ),
+    h(
+      "section",
+      "panel halves",
       h(
-        "section",
-        "panel halves",
-        h(
-          "div",
-          "stack",
-          h("h2", "", game.name),
-          list(game.rules),
-          actions(
-            button(`Practise ${game.name}`, () =>
-              session.start({ type: "practice", game: game.id }),
-            ),
-          ),
+        "div",
+        "stack",
+        h("h2", "", game.name),
+        list(game.rules),
+        h("p", "", h("b", "", "To play well: "), LESSONS[game.id].idea),
+        actions(
+          button("Learn it in a minute", () => openLesson(game, "Done"), "primary"),
+          button(`Practise ${game.name}`, practise),
         ),
-        picture(game, until),
       ),
+      picture(game, until),
     ),
     h(
       "section",
@@ -130,18 +150,13 @@ export const rulesPage = ({ session, until }) =>
         h("h2", "", "A race"),
         list([
           "Everyone gets the identical deal, and sees only the others' scores.",
-          "Your score is the most cards that you have had on the foundations. The higher score " +
+          "Your score is the best that you have reached, so it never falls. The higher score " +
             "wins, and between equals the one reached first.",
           "Stop when nothing helps: you keep your score. There is no undo, except in practice.",
           WINNABLE,
         ]),
       ),
-      h(
-        "div",
-        "stack",
-        h("h2", "", "Keys"),
-        GAMES.map((game) => h("p", "", h("b", "", `${game.name}: `), game.keysHelp)),
-        keyList(),
-      ),
+      h("div", "stack", h("h2", "", "Keys"), h("p", "", game.keysHelp), keyList()),
     ),
   );
+}

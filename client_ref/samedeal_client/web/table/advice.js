@@ -27,7 +27,7 @@ export function advice(session, race, { board, stop }) {
     const { move, seq } = await session.request({ type: "get_hint", race: race.id });
     if (!run?.settled || run.seq !== seq) return;
     const moves = move ? [move] : [];
-    board.markMoves("hinted", moves);
+    board.hint(moves);
     if (!move) fill(element, h("span", "", "Nothing in sight helps."), stopNow);
     else fill(element, h("span", "", `Hint: ${describeMoves(run.position, moves)}.`));
   }
@@ -52,7 +52,7 @@ export function advice(session, race, { board, stop }) {
     }, until);
     run.resolved.on(({ moves }) => {
       if (!moves.length) return;
-      board.mark("hinted", []);
+      board.hint([]);
       if (!spent) fill(element);
     }, until);
   }
