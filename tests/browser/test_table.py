@@ -29,9 +29,9 @@ _COUNT_TONES = """() => { window.tones = 0;
 
 
 @pytest.mark.usefixtures("axe")
-async def test_the_guided_minute_takes_only_the_move_that_it_asks_for(shared_server, open_tab):
-    tab = await open_tab(f"{shared_server.http}/#/rules/bobby", viewport=SMALL_PHONE)
-    await tab.click("Learn it in a minute")
+async def test_a_newcomer_gets_the_guided_minute_once_before_a_race(shared_server, open_tab):
+    tab = await open_tab(shared_server.http, newcomer=True, viewport=SMALL_PHONE)
+    await tab.click("Easy")
     lesson = tab.page.get_by_role("dialog", name="Bobby in a minute")
 
     async def tap(card):
@@ -49,7 +49,22 @@ async def test_the_guided_minute_takes_only_the_move_that_it_asks_for(shared_ser
     await tap("3C")
     await tap("2H")
     await tab.sees("The idea to remember")
-    await tab.click("Done")
+    assert tab.latest("race_start") is None
+    await tab.click("Play")
+    await tab.settled()
+    await tab.stop()
+    await tab.sees("Deal verified")
+
+    await tab.go("/")
+    await tab.click("Practise")
+    await tab.settled()
+    await tab.go("/queue/blondes_and_brunettes")
+    await tab.sees("Step 1 of 5")
+    await tab.page.keyboard.press("Escape")
+    await tab.sees("Best player wins.")
+    assert "queue" not in [frame["type"] for frame in tab.sent]
+    await tab.go("/rules/bobby")
+    await tab.click("Learn it in a minute", "Skip")
     await expect(lesson).to_have_count(0)
 
 

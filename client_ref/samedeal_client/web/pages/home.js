@@ -7,6 +7,7 @@
 import { drawCard } from "../board/card.js";
 import { GAMES } from "../games/registry.js";
 import { recall, remember } from "../net/saved.js";
+import { offerLesson } from "../table/lesson.js";
 import {
   actions,
   button,
@@ -86,14 +87,22 @@ export function homePage({ session, until }) {
         "house",
         "Race the house",
         h("p", "", "A computer opponent that sees only what you would, at a human pace. Unrated."),
-        houseButtons((level) => session.start({ type: "race_house", game: game.id, level })),
+        houseButtons(
+          async (level) =>
+            (await offerLesson(game)) &&
+            session.start({ type: "race_house", game: game.id, level }),
+        ),
       ),
       tile(
         "cards",
         "Practice",
         h("p", "", "On your own, with undo and hints."),
         actions(
-          button("Practise", () => session.start({ type: "practice", game: game.id })),
+          button(
+            "Practise",
+            async () =>
+              (await offerLesson(game)) && session.start({ type: "practice", game: game.id }),
+          ),
           button("Choose a seed", () => openSeedDialog(session, game), "linklike"),
         ),
       ),

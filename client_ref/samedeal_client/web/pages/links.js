@@ -5,6 +5,7 @@
 import { gameById } from "../games/registry.js";
 import { askApart } from "../net/connection.js";
 import { recall, remember, rememberInTab } from "../net/saved.js";
+import { offerLesson } from "../table/lesson.js";
 import { actions, button, form, link, message, playerName, warning } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { go, path } from "../ui/routes.js";
@@ -21,7 +22,8 @@ export async function ghostPage({ session, args: [race = "", player] }) {
   /** @param {(name: string) => string} value */
   async function start(value) {
     await rename(session, value("name"));
-    await session.start({ type: "race_ghost", race, player: run?.player.id });
+    if (await offerLesson(game))
+      await session.start({ type: "race_ghost", race, player: run?.player.id });
   }
   return h(
     "div",

@@ -5,6 +5,7 @@
 import { drawCard } from "../board/card.js";
 import { UNKNOWN } from "../games/cards.js";
 import { gameById } from "../games/registry.js";
+import { offerLesson } from "../table/lesson.js";
 import { actions, button, link, message } from "../ui/controls.js";
 import { every, fill, h, live, setText } from "../ui/dom.js";
 import { complain } from "../ui/notices.js";
@@ -30,6 +31,10 @@ export async function queuePage({ session, args: [id], until }) {
   const { connection } = session;
   const join = () => session.start({ type: "queue", game: game.id });
   await session.identity.takeSeat();
+  if (!session.racing && !(await offerLesson(game)) && !until.aborted) {
+    go(path(""), true);
+    return null;
+  }
   if (until.aborted) return null;
   if (session.racing) {
     go(path("race", session.racing.id), true);

@@ -5,6 +5,7 @@
 /** @import { Session } from "../net/session.js" */
 
 import { hasFlag } from "../games/modes.js";
+import { offerLesson } from "../table/lesson.js";
 import { liveAnswer } from "./answer.js";
 import { actions, button, copyable, link, openDialog } from "./controls.js";
 import { every, h, live, setText } from "./dom.js";
@@ -73,7 +74,10 @@ function attempt(session, game, { date, own, race, streak, total, time_limit_s }
   const minutes = plural(Math.round(time_limit_s / 60), "minute");
   return [
     `One deal for everyone, and one attempt each. Its ${minutes} run on if you leave.`,
-    button("Play the daily", () => session.start({ type: "daily", game: game.id })),
+    button(
+      "Play the daily",
+      async () => (await offerLesson(game)) && session.start({ type: "daily", game: game.id }),
+    ),
   ];
 }
 
