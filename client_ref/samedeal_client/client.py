@@ -56,6 +56,8 @@ class Client:
         #: What an anonymous client says again on each new connection.
         self._identify: messages.Identify | None = None
         self._player: Player | None = None
+        #: The round trip as the server measures it, from the latest `ping`; None until it has.
+        self.ping_ms: int | None = None
         self._clock_offset_ms = 0.0
         self._link = Link(addresses, patience, self._greet, self._apply)
         self._lobby = Lobby(self._link)
@@ -334,6 +336,8 @@ class Client:
         if isinstance(message, messages.Welcome):
             # The name is left out, or each reconnect would undo a later `set_name`.
             self._hellos = [messages.Hello(protocol=PROTOCOL_VERSION, token=message.token)]
+        if isinstance(message, messages.Pong):
+            self.ping_ms = message.ping_ms
         if isinstance(message, messages.Welcome | messages.Renamed):
             self._player = message.player
         self._lobby.apply(message)

@@ -62,6 +62,8 @@ class Race(Scoreboard):
 
     def __init__(self, link: Link, header: messages.RaceStart, player_id: str) -> None:
         super().__init__(link, header)
+        #: The time credited for waiting on the network. Your clock runs out at `ends_at + lag_ms`.
+        self.lag_ms = 0
         self._me = player_id
         self._run = OwnRun(link, self.id, self.game)
 
@@ -192,6 +194,7 @@ class Race(Scoreboard):
                 self._run.over = False
             case messages.Moved():
                 self._run.apply_moved(message)
+                self.lag_ms = message.lag_ms or 0
                 self.scores[self._me] = message.score
             case messages.Board():
                 # The server pushes a board only to a live run: if this one had ended, a
@@ -200,6 +203,7 @@ class Race(Scoreboard):
                     self.outcomes.pop(self._me, None)
                     self._run.over = False
                 self._run.apply_board(message)
+                self.lag_ms = message.lag_ms or 0
                 self.scores[self._me] = message.score
                 self.ends_at = message.ends_at
         if self.outcome:

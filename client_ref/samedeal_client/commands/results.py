@@ -84,6 +84,7 @@ def replay(
         path.write_bytes(data)
     except OSError as error:
         raise CommandError(f"Can't write {path}: {error.strerror}.") from None
+    say(standings_table(record.runs))
     say(plain(f"Saved {path}. Check it with: samedeal verify {path}"))
 
 

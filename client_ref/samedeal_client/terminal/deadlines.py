@@ -46,7 +46,7 @@ class LineCheck:
 def nearest_deadline(race: Race, now: int, silent_ms: int | None) -> Deadline | None:
     """The first deadline that is worth a warning. `silent_ms` is None while the line is up."""
     found = []
-    if (left := race.ends_at - now) <= _CLOCK_WARNING_MS:
+    if (left := race.ends_at + race.lag_ms - now) <= _CLOCK_WARNING_MS:
         found.append(Deadline(left, f"The clock runs out in {_rounded_up(left)}."))
     if race.header.first_move_by and not race.seq:
         left = race.header.first_move_by - now

@@ -87,8 +87,10 @@ class RaceScreen(LiveScreen):
             return
         race, now, width = self.race, self.client.now(), self.size.width
         board = dealt(race) and self._gestures.board
+        left_ms = race.ends_at + race.lag_ms - max(now, race.starts_at)
+        ping = "" if self.client.ping_ms is None else f"Ping {self.client.ping_ms} ms"
         head = [
-            banner.title(race, board, race.ends_at - max(now, race.starts_at), width),
+            banner.title(race, board, left_ms, width, ping),
             *banner.leaders(race, self._game.cards, self._own(), Text("You", "bold"), width),
         ]
         self._head.show(Text("\n", no_wrap=True).join(head))
