@@ -15,7 +15,7 @@ from .commands.demo import demo
 from .commands.play import play, watch
 from .commands.results import leaderboard, replay, verify
 from .commands.signing_in import token
-from .errors import InviteRequired, SamedealError
+from .errors import InviteRequired, Replaced, SamedealError
 from .strategy import StrategyError
 
 __all__ = ["main"]
@@ -56,6 +56,8 @@ def main() -> None:
         _app(prog_name="samedeal")
     except StrategyError as error:
         _fail("\n".join(map(plain, str(error).splitlines())))
+    except Replaced as error:
+        _fail(f"{error} Run the command again to take the seat back.")
     except InviteRequired as error:
         _fail(f"{plain(str(error))} Give the key with --invite.")
     except (SamedealError, UnknownGame) as error:

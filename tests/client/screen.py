@@ -53,6 +53,14 @@ class Terminal:
         for key in keys:
             self.app.post_message(events.Key(key, key if len(key) == 1 else None))
 
+    async def double_click_on(self, text):
+        """As the terminal delivers it: the pilot's clicks go straight to the screen."""
+        await self.sees(text)
+        y, line = next(row for row in enumerate(self.text.splitlines()) if text in row[1])
+        self.pause()
+        for kind in (events.MouseDown, events.MouseUp) * 2:
+            self.app.post_message(kind(None, line.index(text), y, 0, 0, 1, False, False, False))
+
     def cell(self, pile, buried=None):
         felt = self.app.screen.query_one(CanvasWidget)
         x, y = max(at for at, spot in felt.canvas.spots.items() if spot == Spot(pile, buried))

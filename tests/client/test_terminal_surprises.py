@@ -4,9 +4,11 @@ import asyncio
 
 import pytest
 
+from samedeal_client import connect
 from samedeal_client.terminal import base, deadlines
 from samedeal_client.terminal.keyboard import shortcut
 from samedeal_protocol.games import Run, card_name
+from tests.browser.delay import DelayProxy
 from tests.client.screen import BOBBY, terminal
 from tests.rig.races import winnable
 from tests.rig.waiting import eventually
@@ -109,7 +111,10 @@ async def test_a_double_press_acts_once(shared_server, relay, player, monkeypatc
         race = await screen.table()
         screen.type_ahead(["s", "s", "m", "m", "w", "w"])
         await screen.sees("The waste is empty", "To which pile?")
+        await screen.double_click_on("spread")
+        await eventually(lambda: "The waste is empty" not in screen.text)
         await screen.press("escape")
+        assert "The waste is empty" not in screen.text
         screen.type_ahead(["escape", "escape", "q", "q"])
         await screen.sees("Stop here")
         await screen.press("y")
@@ -174,3 +179,20 @@ async def test_the_first_move_and_a_reconnect_are_counted_down_and_explained(
         await screen.sees("Connected again")
         await screen.press("q", "y")
         await screen.sees("The race is unrated, because the server was down")
+
+
+async def test_a_slow_line_shows_its_ping_and_is_credited(shared_server):
+    async with DelayProxy(shared_server.port, 0.12) as slow, connect(slow.http) as client:
+        await eventually(lambda: measured(client))
+        race = await client.practice("bobby")
+        async with terminal(client) as screen:
+            await screen.sees("Ping ")
+            screen.type_ahead(["space", "down", "q", "y"])
+            await screen.sees("Lag is taken off")
+            assert race.end.standings[0].lag_ms == race.lag_ms >= 120
+            await screen.sees(f"{race.lag_ms / 1000:.2f} s")
+
+
+async def measured(client):
+    await client.ping()
+    return client.ping_ms and client.ping_ms >= 120

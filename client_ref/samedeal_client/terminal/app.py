@@ -2,12 +2,13 @@
 
 from samedeal_protocol import pasted
 from samedeal_protocol.games import GAMES, Game
-from samedeal_protocol.messages import RaceEnd
+from samedeal_protocol.messages import RaceEnd, Watching
 from samedeal_protocol.modes import Flag, has_flag
 
 from ..client import Client
 from ..errors import SamedealError
 from ..events import Event
+from ..race import Race
 from ..wording import result_notes, verdict
 from .base import BaseApp
 from .home import HomePage
@@ -50,12 +51,13 @@ class SamedealApp(BaseApp):
             self.go(RoomPage() if self.client.room else HomePage())
 
     def apply(self, event: Event) -> None:
-        if isinstance(event, RaceEnd):
+        if isinstance(event, Watching):
+            self._announced.add(event.race)
+        elif isinstance(event, RaceEnd):
             self._announce(event)
             if isinstance(self.screen, HomePage):
                 self.screen.reload()
-        shown = [screen.race for screen in self.screen_stack if isinstance(screen, RaceScreen)]
-        if len(self.screen_stack) > 1 and self.client.race not in (None, *shown):
+        if len(self.screen_stack) > 1 and self.client.race not in (None, *self._shown()):
             self.bell()
             self.go_back()
         super().apply(event)
@@ -66,14 +68,14 @@ class SamedealApp(BaseApp):
         except SamedealError as error:
             self.complain(error)
 
+    def _shown(self) -> list[Race]:
+        return [screen.race for screen in self.screen_stack if isinstance(screen, RaceScreen)]
+
     def _announce(self, result: RaceEnd) -> None:
         """Tell a result of the player's own, once, unless a screen is about to."""
         own_id = self.client.player.id
         own = next((each for each in result.standings if each.player.id == own_id), None)
-        told = result.race in self._announced or any(
-            isinstance(screen, RaceScreen | WatchScreen) and screen.shows(result.race)
-            for screen in self.screen_stack
-        )
+        told = result.race in self._announced or result.race in [race.id for race in self._shown()]
         self._announced.add(result.race)
         if own is None or told or has_flag(result.mode, Flag.YIELDS):
             return

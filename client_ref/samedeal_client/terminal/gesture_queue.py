@@ -12,6 +12,8 @@ from ..race import Race
 from .forecast import Forecast
 from .gestures import DRAW, TAKE_BACK, Gesture, NoMove, moves_for
 
+MOVES_LOST = "A fault at the server lost your last moves. Play on from this board."
+
 
 class GestureQueue:
     """Each gesture is read on the board that the earlier ones leave, as if typed slowly.
@@ -130,8 +132,8 @@ class GestureQueue:
         try:
             if await self._race.move(*moves):
                 return
-            if not self._race.outcome:
-                self._say("The server lost your last moves. Play on from this board.")
+            if self._race.playing:
+                self._say(MOVES_LOST)
         except Disconnected:
             pass  # The app is about to end and say why.
         except SamedealError as error:
@@ -144,7 +146,7 @@ class GestureQueue:
         self._unanswered.remove(sending)
         if sending.cancelled():
             return
-        if not self._unanswered and self._race.outcome:
+        if not self._unanswered and not self._race.playing:
             self.too_late = max(self._seq - self._race.seq, 0)
         self.advance()
         self._redraw()

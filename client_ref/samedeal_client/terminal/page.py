@@ -1,7 +1,7 @@
 """What the screens are built from: a page with a menu, and a bar of keys."""
 
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from rich.console import RenderableType
 from rich.segment import Segment
@@ -53,7 +53,8 @@ class KeyBar(LiveText):
         self.show(text)
 
     def on_click(self, click: events.Click) -> None:
-        if key := next((key for end, key in self._key_ends if click.x < end), None):
+        key = next((key for end, key in self._key_ends if click.x < end), None)
+        if key and (click.chain == 1 or cast(LiveScreen, self.screen).repeats(key)):
             self.app.simulate_key(key)
 
 

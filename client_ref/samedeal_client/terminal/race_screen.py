@@ -19,7 +19,7 @@ from .base import LiveScreen
 from .cards import ACCENT, CHOSEN, TARGET, CanvasWidget, Size, Spot
 from .controls import Controls
 from .deadlines import Deadline, LineCheck, nearest_deadline
-from .gesture_queue import GestureQueue
+from .gesture_queue import MOVES_LOST, GestureQueue
 from .gestures import TAKE_BACK, Gesture
 from .page import KeyBar, LiveText
 from .results import ResultPage, dealt
@@ -49,6 +49,7 @@ class RaceScreen(LiveScreen):
         self._notice = ("", 0.0)
         self._spent = (-1, False)
         self._hint: tuple[View, dict[Spot, str]] | None = None
+        self._stored = race.seq
         self._spread = False
         self._stopping = False
         #: The seconds that were left of a deadline when the bell last rang.
@@ -66,15 +67,12 @@ class RaceScreen(LiveScreen):
     def on_resize(self) -> None:
         self.call_after_refresh(self.redraw)
 
-    def shows(self, race: str) -> bool:
-        return race == self.race.id
-
     def say(self, notice: str) -> None:
         self._notice = (table_words(notice, self._game), time.monotonic() + _NOTICE_S)
         self.redraw()
 
     def reload(self) -> None:
-        if self._drawn and not self.race.outcome:
+        if self._drawn and not self.race.outcome and self._notice[0] != MOVES_LOST:
             self.say("Connected again: your run has resumed.")
 
     def repeats(self, press: object) -> bool:
@@ -86,6 +84,9 @@ class RaceScreen(LiveScreen):
         if not self.is_attached:
             return
         race, now, width = self.race, self.client.now(), self.size.width
+        if race.seq < self._stored:
+            self._notice = (MOVES_LOST, time.monotonic() + _NOTICE_S)
+        self._stored = race.seq
         board = dealt(race) and self._gestures.board
         left_ms = race.ends_at + race.lag_ms - max(now, race.starts_at)
         ping = "" if self.client.ping_ms is None else f"Ping {self.client.ping_ms} ms"

@@ -67,9 +67,6 @@ class WatchScreen(LiveScreen):
     def on_mount(self) -> None:
         self.attempt(self._follow)
 
-    def shows(self, race: str) -> bool:
-        return bool(self._race and self._race.id == race)
-
     def redraw(self) -> None:
         race, width = self._race, self.size.width
         self._status.show(Text(self._status_line()))
