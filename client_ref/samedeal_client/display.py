@@ -40,7 +40,9 @@ def clock(ms: int, *, tenths: bool = False) -> str:
 def standings_table(standings: Sequence[Standing], own_id: str | None = None) -> Table:
     rated = any(standing.rating is not None for standing in standings)
     credited = any(standing.lag_ms for standing in standings)
-    table = _table("Score", "Time", "Run", *(["Rating"] if rated else []), *(["Lag"] if credited else []))
+    table = _table(
+        "Score", "Time", "Run", *(["Rating"] if rated else []), *(["Lag"] if credited else [])
+    )
     if credited:
         table.caption = "Lag is taken off each time shown."
         table.caption_justify = "left"

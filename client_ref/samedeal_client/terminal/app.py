@@ -16,7 +16,7 @@ from .links import open_pasted
 from .race_screen import RaceScreen
 from .room import RoomPage
 from .watch_list import WatchListPage
-from .watch_screen import WatchScreen, watch_pasted
+from .watch_screen import watch_pasted
 
 
 class SamedealApp(BaseApp):
