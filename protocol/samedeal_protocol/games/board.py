@@ -42,6 +42,7 @@ class Board(ABC):
 
     __slots__ = (
         "_face_down",
+        "_hidden",
         "_legal",
         "_stock",
         "_stock_seen",
@@ -71,6 +72,7 @@ class Board(ABC):
         self._stock_seen = False
         # Replaced and never changed, so that copies can share it.
         self._face_down = face_down
+        self._hidden = sum(map(len, face_down.values()))
         self.redeals = redeals
         self.base = base
         self.score = score
@@ -117,9 +119,13 @@ class Board(ABC):
     def visible(self, piles: Iterable[str] | None = None) -> Visible:
         """What may be shown of these piles, or of all. Views and frames are built from this."""
         cards, face_down = self.piles, self._face_down
-        shown = {pile: cards[pile].copy() for pile in (cards if piles is None else piles)}
+        shown, hidden = {}, {}
+        for pile in cards if piles is None else piles:
+            shown[pile] = cards[pile].copy()
+            if pile in face_down:
+                hidden[pile] = len(face_down[pile])
         visible: Visible = {"piles": shown, "stock": len(self._stock), "redeals": self.redeals}
-        if face_down and (hidden := {p: len(face_down[p]) for p in shown if p in face_down}):
+        if hidden:
             visible["hidden"] = hidden
         return visible
 
@@ -195,6 +201,10 @@ class Board(ABC):
         if not cards and (under := self._face_down.get(move.source)):
             cards.append(under[-1])
             self._face_down = {**self._face_down, move.source: under[:-1]}
+            self._hidden -= 1
+
+    def _unseen_in_all(self) -> int:
+        return self._hidden if self._stock_seen else self._hidden + len(self._stock)
 
     def _unseen(self) -> dict[str, int]:
         """How many cards of the stock, and under each pile, have never been face up."""

@@ -48,6 +48,8 @@ class Run:
     @property
     def unseen(self) -> int:
         """How many cards the player has never seen. Neither a redeal nor an undo raises it."""
+        if self._least_unseen is None:
+            return self.board._unseen_in_all()
         return sum(self._unseen().values())
 
     @property

@@ -4,7 +4,8 @@ from typing import ClassVar, Self
 
 from ..board import NO_LIMIT, Board
 from ..deck import DECK, RANK, RANKS, RED, SUITS
-from ..moves import CardMove, parsed, written
+from ..move_index import MoveIndex
+from ..moves import CardMove, parsed
 from ..tableau import deal_tableau
 
 TABLEAU = tuple(f"t{number}" for number in range(1, 8))
@@ -19,9 +20,18 @@ TAKES: dict[str | None, tuple[str, ...]] = {
 
 _SUIT_NAMES = dict(zip(FOUNDATIONS, ("clubs", "diamonds", "hearts", "spades"), strict=True))
 
+# For the index, a card is of one sort to the tableau, by rank and colour, and of another to the
+# foundations, by rank and suit.
+_SORT = {card: RANK[card] + 13 * RED[card] for card in DECK}
+_FIRST_HOME_SORT = {pile: 13 * (2 + index) for index, pile in enumerate(FOUNDATIONS)}
+_SORTS = 13 * 6
+_TO_TABLEAU = {card: 1 << _SORT[card] for card in DECK}
+_TO_HOME = {card: 1 << _FIRST_HOME_SORT[HOME[card]] + RANK[card] for card in DECK}
+_SORTS_TAKEN = {top: tuple({_SORT[card] for card in cards}) for top, cards in TAKES.items()}
+
 
 class KlondikeBoard(Board):
-    __slots__ = ()
+    __slots__ = ("_index",)
 
     game = "klondike"
     moves_several = True
@@ -34,6 +44,25 @@ class KlondikeBoard(Board):
         piles = {"w": [], **face_up, **{pile: [] for pile in FOUNDATIONS}}
         return cls(piles, stock, redeals=NO_LIMIT, score=0, face_down=face_down)
 
+    def _set_up(self) -> None:
+        self._index = MoveIndex(_SORTS)
+        for pile in self.piles:
+            self._update(pile)
+        super()._set_up()
+
+    def _update(self, pile: str) -> None:
+        cards, index = self.piles[pile], self._index
+        top = cards[-1] if cards else None
+        if top is None:
+            index.offer(pile, 0, 0)
+        else:
+            run = sum(map(_TO_TABLEAU.__getitem__, cards)) if pile[0] == "t" else _TO_TABLEAU[top]
+            index.offer(pile, run | _TO_HOME[top], RANK[top])
+        if pile[0] == "t":
+            index.take(pile, _SORTS_TAKEN[top])
+        elif pile[0] == "f":
+            index.take(pile, (_FIRST_HOME_SORT[pile] + len(cards),) if len(cards) < 13 else ())
+
     @property
     def won(self) -> bool:
         return self.score == len(DECK)
@@ -41,36 +70,26 @@ class KlondikeBoard(Board):
     def _find_legal(self) -> list[str]:
         if self.won:
             return []
-        piles = self.piles
-        legal = ["draw"] if self._stock else ["redeal"] if piles["w"] else []
-        takers: dict[str, list[str]] = {}
-        for pile in TABLEAU:
-            for card in TAKES[cards[-1] if (cards := piles[pile]) else None]:
-                takers.setdefault(card, []).append(pile)
-        for source, cards in piles.items():
-            if not cards:
-                continue
-            top = cards[-1]
-            if len(piles[HOME[top]]) == RANK[top]:
-                legal.append(written(source, HOME[top]))
-            for card in cards if source[0] == "t" else (top,):
-                if card in takers:
-                    count = len(cards) - cards.index(card)
-                    legal += [written(source, target, count) for target in takers[card]]
+        legal = ["draw"] if self._stock else ["redeal"] if self.piles["w"] else []
+        self._index.add_moves(legal)
         return legal
 
     def _apply(self, move: str) -> tuple[str, ...]:
+        changed: tuple[str, ...] = ("w",)
         if move == "draw":
             self.piles["w"] += reversed(self._stock[-self.draws :])
             del self._stock[-self.draws :]
-            return ("w",)
-        if move == "redeal":
-            return self._redeal()
-        carried = parsed(move)
-        self._carry(carried)
-        if carried.target[0] == "f":
-            self.score = max(self.score, sum(len(self.piles[pile]) for pile in FOUNDATIONS))
-        return (carried.source, carried.target)
+        elif move == "redeal":
+            self._redeal()
+        else:
+            carried = parsed(move)
+            self._carry(carried)
+            changed = (carried.source, carried.target)
+            if carried.target[0] == "f":
+                self.score = max(self.score, sum([len(self.piles[pile]) for pile in FOUNDATIONS]))
+        for pile in changed:
+            self._update(pile)
+        return changed
 
     def _why_not(self, source: str, target: str) -> str:
         cards = self.piles[target]

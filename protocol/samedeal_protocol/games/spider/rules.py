@@ -1,11 +1,13 @@
 """The rules of Spider."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import pairwise
 from typing import Self
 
 from ..board import Board
 from ..deck import DECK, RANK, RANKS
+from ..move_index import MoveIndex
 from ..moves import CardMove, parsed, written
 from ..tableau import deal_tableau
 
@@ -25,10 +27,15 @@ def run_length(cards: Sequence[str]) -> int:
     return length if size else 0
 
 
-class SpiderBoard(Board):
-    """The board, with each pile's run and points, since a move changes only two of the ten."""
+@lru_cache(maxsize=4096)
+def _to_spaces(source: str, run: int, spaces: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(written(source, space, count + 1) for count in range(run) for space in spaces)
 
-    __slots__ = ("_points", "_runs")
+
+class SpiderBoard(Board):
+    """The board, with its points and the length of the run at the top of each pile."""
+
+    __slots__ = ("_index", "_points", "_runs", "_spaces")
 
     moves_several = True
 
@@ -40,42 +47,36 @@ class SpiderBoard(Board):
         return cls(piles, stock, score=0, face_down=face_down)
 
     def _set_up(self) -> None:
-        self._runs: dict[str, int] = {}
-        self._points: dict[str, int] = {}
-        self._index(tuple(self.piles))
+        piles = self.piles
+        self._points = sum(len(piles[pile]) for pile in FOUNDATIONS) + sum(
+            ABOVE[card] == under for pile in TABLEAU for under, card in pairwise(piles[pile])
+        )
+        self._index = MoveIndex(len(RANKS))
+        self._runs = dict.fromkeys(TABLEAU, 0)
+        self._spaces: tuple[str, ...] = TABLEAU
+        for pile in TABLEAU:
+            self._update(pile, run_length(piles[pile]))
         super()._set_up()
 
     @property
     def won(self) -> bool:
         return bool(self.piles[FOUNDATIONS[-1]])
 
-    def _index(self, changed: tuple[str, ...]) -> None:
-        for pile in changed:
-            cards = self.piles[pile]
-            if pile[0] == "f":
-                self._points[pile] = len(cards)
-            else:
-                self._runs[pile] = run_length(cards)
-                self._points[pile] = sum([ABOVE[card] == under for under, card in pairwise(cards)])
+    def _update(self, pile: str, run: int) -> None:
+        was, self._runs[pile] = self._runs[pile], run
+        if not (was and run):
+            self._spaces = tuple([space for space, length in self._runs.items() if not length])
+        rank = RANK[self.piles[pile][-1]] if run else 0
+        self._index.offer(pile, (1 << run) - 1 << rank, rank)
+        self._index.take(pile, (rank - 1,) if rank else ())
 
     def _find_legal(self) -> list[str]:
-        piles = self.piles
-        spaces = []
-        # The piles that take each rank, by that rank.
-        takers: dict[int, list[str]] = {}
-        for pile in TABLEAU:
-            if cards := piles[pile]:
-                takers.setdefault(RANK[cards[-1]] - 1, []).append(pile)
-            else:
-                spaces.append(pile)
+        spaces = self._spaces
         legal = ["draw"] if self._stock and (not spaces or self._too_few_to_fill()) else []
-        for source, run in self._runs.items():
-            rank = RANK[piles[source][-1]] if run else 0
-            for count in range(1, run + 1):
-                for target in takers.get(rank + count - 1, ()):
-                    legal.append(written(source, target, count))
-                for target in spaces:
-                    legal.append(written(source, target, count))
+        self._index.add_moves(legal)
+        if spaces:
+            for source, run in self._runs.items():
+                legal += _to_spaces(source, run, spaces)
         return legal
 
     def _too_few_to_fill(self) -> bool:
@@ -83,24 +84,38 @@ class SpiderBoard(Board):
         return cards < len(TABLEAU)
 
     def _apply(self, move: str) -> tuple[str, ...]:
-        piles = self.piles
         changed: tuple[str, ...]
         if move == "draw":
-            changed = grown = TABLEAU
+            changed = TABLEAU
             for pile in TABLEAU:
-                piles[pile].append(self._stock.pop())
+                self.piles[pile].append(self._stock.pop())
+                changed += self._grown(pile, 1)
         else:
             carried = parsed(move)
+            source, left = carried.source, self._runs[carried.source] - carried.count
             self._carry(carried)
-            changed, grown = (carried.source, carried.target), (carried.target,)
-        for pile in grown:
-            if piles[pile][-1][0] == "A" and run_length(piles[pile]) == FULL:
-                home = next(home for home in FOUNDATIONS if not piles[home])
-                self._carry(CardMove(pile, home, FULL))
-                changed += (home,)
-        self._index(changed)
-        self.score = max(self.score, sum(self._points.values()))
+            self._points -= left > 0
+            self._update(source, left or run_length(self.piles[source]))
+            changed = (source, carried.target, *self._grown(carried.target, carried.count))
+        if self._points > self.score:
+            self.score = self._points
         return changed
+
+    def _grown(self, pile: str, run: int) -> tuple[str, ...]:
+        """Count a run just put on a pile. If it is now whole, send it home and name that pile."""
+        cards = self.piles[pile]
+        if len(cards) > run and cards[-run - 1] == ABOVE[cards[-run]]:
+            self._points += 1
+            run += self._runs[pile]
+        if run < FULL:
+            self._update(pile, run)
+            return ()
+        home = next(home for home in FOUNDATIONS if not self.piles[home])
+        self._carry(CardMove(pile, home, FULL))
+        # The other twelve cards have scored already.
+        self._points += 1
+        self._update(pile, run_length(cards))
+        return (home,)
 
     def _why_not(self, source: str, target: str) -> str:
         if source in FOUNDATIONS:
