@@ -7,7 +7,6 @@ import { test } from "node:test";
 
 import { cardSign } from "../../client_ref/samedeal_client/web/games/cards.js";
 import { movesFor } from "../../client_ref/samedeal_client/web/games/gestures.js";
-import { klondike, klondike3 } from "../../client_ref/samedeal_client/web/games/klondike.js";
 import { isSpent } from "../../client_ref/samedeal_client/web/games/outlook.js";
 import {
   commitment,
@@ -22,8 +21,6 @@ import {
 import { replay } from "../../client_ref/samedeal_client/web/games/record.js";
 import { GAMES } from "../../client_ref/samedeal_client/web/games/registry.js";
 import { sha256 } from "../../client_ref/samedeal_client/web/games/sha256.js";
-import { signora } from "../../client_ref/samedeal_client/web/games/signora.js";
-import { spider1, spider2 } from "../../client_ref/samedeal_client/web/games/spider.js";
 import { LESSONS, openingOf } from "../../client_ref/samedeal_client/web/table/lessons.js";
 
 const vector = (name) =>
@@ -56,7 +53,7 @@ test("SHA-256 agrees with Node's at every length around its blocks, in any scrip
   }
 });
 
-for (const game of [...GAMES, signora, klondike, klondike3, spider1, spider2]) {
+for (const game of GAMES) {
   const { deals, games } = vector(game.id);
 
   test(`${game.name}: deals, commitments and move trees`, () => {

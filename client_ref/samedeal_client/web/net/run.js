@@ -97,7 +97,7 @@ export class Run {
     this.resolved.emit({ gesture, moves: [], before: this.position });
   }
 
-  /** @param {Moved & {hidden?: Record<string, number> | null}} moved */
+  /** @param {Moved} moved */
   onMoved(moved) {
     if (moved.seq !== this.seq + 1 || !this.#unstored.length) return;
     // Playing the move here too keeps the stock's order, which a redeal has made known.

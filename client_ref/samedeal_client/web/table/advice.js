@@ -6,7 +6,6 @@
 /** @import { Session } from "../net/session.js" */
 
 import { isSpent } from "../games/outlook.js";
-import { describeMoves } from "../ui/commentary.js";
 import { button } from "../ui/controls.js";
 import { fill, h } from "../ui/dom.js";
 
@@ -24,12 +23,11 @@ export function advice(session, race, { board, stop }) {
   async function hint() {
     const { run } = race;
     await run?.changed.until(() => run.settled);
-    const { move, seq } = await session.request({ type: "get_hint", race: race.id });
+    const { move, moves, why, seq } = await session.request({ type: "get_hint", race: race.id });
     if (!run?.settled || run.seq !== seq) return;
-    const moves = move ? [move] : [];
-    board.hint(moves);
+    board.hint(moves ?? []);
     if (!move) fill(element, h("span", "", "Nothing in sight helps."), stopNow);
-    else fill(element, h("span", "", `Hint: ${describeMoves(run.position, moves)}.`));
+    else fill(element, h("span", "", `Hint: ${why}`));
   }
 
   /**

@@ -43,7 +43,6 @@ function narrateRun(run, until) {
     if (gesture.kind === "undo") announce("Undo.");
     else if (gesture.kind === "finish") announce("The win is certain: the cards go home.");
     else if (!move) announce(`No move from ${pileName(gesture.pile)}.`);
-    else if (moves.length > 1) announce(`${plural(moves.length, "card")} slid across.`);
     else if (move !== "draw") announce(`${capital(describeMoves(before, moves))}.`);
   }, until);
 
@@ -91,7 +90,7 @@ export function narrate(session, race, until) {
       const score = plural(now.score, "card");
       if (now.outcome && !before?.outcome)
         announce(`${name}: ${outcomeName(now.outcome)}, ${score}.`);
-      else if (passed && id !== race.me) announce(`${name} has ${score} home.`);
+      else if (passed && id !== race.me) announce(`${name} has scored ${now.score}.`);
       told.set(id, now);
     }
   }, until);
