@@ -1,5 +1,6 @@
 """Every deadline is shown before it costs anything, and every ending is explained."""
 
+import math
 import re
 
 from playwright.async_api import expect
@@ -31,7 +32,7 @@ async def test_rated_races_show_their_deadlines_and_say_how_they_ended(
 ):
     tab, rival = await open_tab(server.http, viewport=PHONE), await join(server)
     await rated_race(tab, rival)
-    await tab.sees(re.compile(r"Make a move, or you forfeit in 0:[0-3]\d"))
+    await tab.sees(re.compile(r"Move, or your run ends in 0:[0-3]\d"))
     await tab.click("Rules and keys")
     await expect(tab.page.locator("dialog .notice")).to_be_in_viewport(ratio=1)
     await tab.page.evaluate(_COUNT_TICKS)
@@ -111,3 +112,19 @@ async def test_a_double_tap_is_one_offer_and_one_start(shared_server, open_tab, 
     await tab.settled()
     asked = [frame["type"] for frame in tab.sent]
     assert (asked.count("rematch"), asked.count("practice"), tab.moves) == (1, 1, [])
+
+
+async def test_the_ping_is_shown_and_waiting_is_credited(shared_server, open_tab):
+    async with DelayProxy(shared_server.port, round_trip_s=0.2) as relay:
+        tab = await open_tab(relay.http)
+        await tab.click("Easy")
+        await tab.sees(re.compile(r"Ping\s[2-9]\d\d\sms"))
+        await tab.play(["draw"] * 3)
+        await tab.settled()
+        await tab.stop()
+        await tab.sees("Deal verified")
+        own = next(s for s in tab.latest("race_end")["standings"] if "ghost" not in s["player"])
+        credit = f"{math.ceil(own['lag_ms'] / 10) / 100:.2f} s credit"
+        await tab.sees(credit)
+        await tab.click("Replay")
+        await tab.sees(f"{own['player']['name']}: {credit}")

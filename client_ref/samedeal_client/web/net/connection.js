@@ -105,6 +105,8 @@ export class Connection {
   watchful = false;
   /** The server's time when we last heard from it. */
   heardAt = Date.now();
+  /** @type {number | null} Our round trip, as the server has measured it. */
+  pingMs = null;
   changed = new Emitter();
   /** @type {Emitter<ServerMessage>} */
   frames = new Emitter();
@@ -184,6 +186,7 @@ export class Connection {
     const unavailable = frame.type === "error" && frame.code === "unavailable";
     Object.assign(this.#pulses, { quiet: 0, waiting: 0 });
     this.heardAt = this.now();
+    if (frame.type === "pong") this.pingMs = frame.ping_ms ?? this.pingMs;
     this.#note({ silent: false, stalled: frame.type === "pong" ? this.stalled : unavailable });
     this.frames.emit(frame);
     const asker = this.#asked.get(frame.ref);

@@ -51,6 +51,8 @@ export class Race {
   rematch = [];
   /** @type {[number, number][]} Our score over time: an open daily has no replay to chart. */
   rises = [];
+  /** The time that our run has been credited for waiting on the network. */
+  #lagMs = 0;
 
   /**
    * @param {Connection} connection
@@ -63,6 +65,7 @@ export class Race {
     this.id = header.race;
     this.game = gameById(header.game);
     this.me = me;
+    this.openingScore = this.game.deal(Array(this.game.cards).fill(UNKNOWN)).score;
     // The commitment is kept from before play, or checking the seed against it would prove little.
     const { saved } = this;
     /** Whether this browser had been in the race before this page heard of it. */
@@ -119,7 +122,10 @@ export class Race {
 
   /** @param {string} player */
   progressOf(player) {
-    const { score, outcome } = this.#progress.get(player) ?? { score: 1, outcome: null };
+    const { score, outcome } = this.#progress.get(player) ?? {
+      score: this.openingScore,
+      outcome: null,
+    };
     const shown = player === this.me && this.seated ? this.run?.position.score : undefined;
     return { score: shown ?? score, outcome };
   }
@@ -146,14 +152,16 @@ export class Race {
   receive(frame) {
     switch (frame.type) {
       case "board":
-        this.header = { ...this.header, ends_at: frame.ends_at };
+        this.#setClock(frame.ends_at, frame.lag_ms ?? 0);
         if (this.run) this.run.onBoard(frame);
         else this.run = new Run(this.connection, this.game, frame);
         break;
       case "moved":
+        this.#setClock(this.header.ends_at - this.#lagMs, frame.lag_ms ?? 0);
         this.run?.onMoved(frame);
-        if (frame.score > (this.rises.at(-1)?.[1] ?? 1)) {
-          this.rises.push([Math.round(this.connection.now() - this.header.starts_at), frame.score]);
+        if (frame.score > (this.rises.at(-1)?.[1] ?? this.openingScore)) {
+          const elapsed = this.connection.now() - this.header.starts_at - this.#lagMs;
+          this.rises.push([Math.round(elapsed), frame.score]);
           if (hasFlag(this.header.mode, "sealed")) this.save({ rises: this.rises });
         }
         break;
@@ -175,5 +183,15 @@ export class Race {
       this.unseat();
       this.run.end();
     }
+  }
+
+  /**
+   * Our own clock runs out later than the race's, by our credit.
+   * @param {number} endsAt
+   * @param {number} lagMs
+   */
+  #setClock(endsAt, lagMs) {
+    this.#lagMs = lagMs;
+    this.header = { ...this.header, ends_at: endsAt + lagMs };
   }
 }

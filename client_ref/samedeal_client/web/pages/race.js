@@ -109,7 +109,7 @@ function curtain(session, race, until) {
       if (elsewhere) {
         const text = "You are playing in another tab or on another device.";
         return lateCurtain(
-          "Moved",
+          "Play has moved",
           [text],
           button("Play here", () => identity.playHere(), "primary"),
         );

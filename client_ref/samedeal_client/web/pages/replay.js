@@ -22,7 +22,16 @@ import { abreast, pane } from "../ui/pane.js";
 import { colourOf } from "../ui/racers.js";
 import { path } from "../ui/routes.js";
 import { verification } from "../ui/summary.js";
-import { dailyDate, localDate, modeName, ordinal, outcomeName, raceTime } from "../ui/words.js";
+import {
+  dailyDate,
+  LAG_CREDIT,
+  lagCredit,
+  localDate,
+  modeName,
+  ordinal,
+  outcomeName,
+  raceTime,
+} from "../ui/words.js";
 
 const TICK_MS = 50;
 const SOLUTION_PACE_MS = 500;
@@ -111,7 +120,9 @@ function viewer(record, tracks, moment, until) {
   setPlaying(false);
   show(now && steps.filter(({ ms }) => ms <= now).length);
   showTime();
-  return [
+  return h(
+    "div",
+    "stack viewer",
     abreast(
       game,
       panes.map(({ element }) => element),
@@ -126,7 +137,7 @@ function viewer(record, tracks, moment, until) {
       readout,
       speed,
     ),
-  ];
+  );
 }
 
 /** @param {RaceRecord} record */
@@ -195,6 +206,11 @@ function theatre(record, me, until) {
       fill(stage, viewer(record, [solutionTrack(solution)], null, showing.signal));
       return;
     }
+    const credits = pair
+      .map((index) => runs[index])
+      .flatMap(({ player, lag_ms }) =>
+        lag_ms ? [h("bdi", "", player.name), `: ${lagCredit(lag_ms)}. `] : [],
+      );
     /** @param {number} index */
     const raceIt = (index) =>
       link(
@@ -206,6 +222,7 @@ function theatre(record, me, until) {
       stage,
       runs.length > 2 && h("div", "inline", [0, 1].map(runPicker)),
       viewer(record, pair.map(runTrack), moment, showing.signal),
+      credits.length > 0 && h("small", "", credits, LAG_CREDIT),
       actions(pair.map(raceIt)),
     );
   }

@@ -160,7 +160,7 @@ export function result(session, race, until) {
       "panel",
       h("h2", "", "Standings"),
       standings(race),
-      daily && shareBox(game, { ...own, ...daily }),
+      !!daily?.rank && shareBox(game, { ...own, ...daily }),
       end?.seed &&
         copyable("A link to race this run", fullLink(path("ghost", race.id, own.player.id))),
     ),

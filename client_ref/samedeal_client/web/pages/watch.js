@@ -23,7 +23,7 @@ const LIST_EVERY_MS = 3000;
 function listedRace({ race, game, mode, players, scores }) {
   const name = GAMES.find(({ id }) => id === game)?.name ?? game;
   const lines = players.map((player) =>
-    h("span", "spread", playerName(player), h("b", "", scores[player.id] ?? 1)),
+    h("span", "spread", playerName(player), h("b", "", scores[player.id])),
   );
   const content = [h("small", "", `${name} · ${modeName(mode)}`), ...lines];
   return h("li", "", link(path("watch", "race", race), content, "panel"));

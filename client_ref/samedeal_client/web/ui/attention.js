@@ -49,7 +49,7 @@ function aboutRun({ racing }, shown) {
   const href = shown === racing.id ? undefined : path("race", racing.id);
   const due = firstMoveDue(racing);
   if (due && !racing.run?.made) {
-    return { text: "Make a move, or you forfeit in", due, urgent: true, href };
+    return { text: "Move, or your run ends in", due, urgent: true, href };
   }
   const text = "You have a run in progress. Time left:";
   return !!href && { text, due: racing.header.ends_at, href };

@@ -10,24 +10,27 @@ const DIVISIONS = 4;
 
 /**
  * @param {Line[]} lines
- * @param {number} cards
+ * @param {{game: {cards: number}, openingScore: number}} race
  */
-export function scoreChart(lines, cards) {
+export function scoreChart(lines, { game: { cards }, openingScore }) {
   const last = Math.max(1, ...lines.map(({ rises }) => rises.at(-1)?.[0] ?? 0));
   const tick =
     1000 * (TICKS_S.find((s) => s * 1000 * DIVISIONS >= last) ?? last / 1000 / DIVISIONS);
   const spans = Math.ceil(last / tick);
   // Most races end far from a clear, and would lie flat on a scale of the whole deck.
-  const best = Math.max(0, ...lines.map(({ rises }) => rises.at(-1)?.[1] ?? 1)) || cards;
+  const best = Math.max(0, ...lines.map(({ rises }) => rises.at(-1)?.[1] ?? openingScore)) || cards;
   const top = Math.min(Math.ceil((best + 1) / DIVISIONS) * DIVISIONS, cards);
   /** @param {Line} line */
   const trace = ({ colour, rises }) => {
     const steps = rises.map(([ms, score]) => `H${(100 * ms) / (tick * spans)}V${top - score}`);
-    return svg("path", { class: `trace ${colour}`, d: `M0 ${top - 1}${steps.join("")}H100` });
+    return svg("path", {
+      class: `trace ${colour}`,
+      d: `M0 ${top - openingScore}${steps.join("")}H100`,
+    });
   };
   const marks = Array.from({ length: DIVISIONS + 1 }, (_, index) => (index * top) / DIVISIONS);
   const summary = lines.map(({ name, rises }) => {
-    const [ms, score] = rises.at(-1) ?? [0, 1];
+    const [ms, score] = rises.at(-1) ?? [0, openingScore];
     return `${name} reached ${score} at ${clock(ms)}`;
   });
   return h(

@@ -63,12 +63,14 @@ const seconds = (ms) => plural(Math.round(ms / 1000), "second");
 
 /** @param {Race} race Said before the deal, if the race has the rule. */
 export const firstMoveRule = ({ header: { first_move_by, starts_at } }) =>
-  first_move_by ? `Make your first move within ${seconds(first_move_by - starts_at)}.` : null;
+  first_move_by
+    ? `Make your first move within ${seconds(first_move_by - starts_at)}, or your run ends.`
+    : null;
 
 /** @param {Race} race */
 function whyAbsent({ header: { first_move_by, reconnect_ms }, storedMoves }) {
   if (first_move_by && storedMoves === 0) {
-    return "You made no first move in time, so you forfeited. A rated race can't keep the other player waiting.";
+    return "You made no first move in time, so your run ended.";
   }
   const away = reconnect_ms ? `for over ${seconds(reconnect_ms)}` : "for too long";
   return `You were disconnected ${away}, so your run ended with the score that it had.`;
@@ -83,7 +85,7 @@ export function whyEnded(race) {
   const reasons = {
     stuck: "No legal move was left.",
     timeout: "The clock ran out.",
-    beaten: "Your opponent cleared the deal first, which ends the race.",
+    beaten: "Your opponent cleared the deal first.",
     move_limit: "Your run reached the most moves that one may have.",
     absent: whyAbsent(race),
   };
@@ -113,6 +115,9 @@ export function whyResult({ end, me }) {
   return [
     rival?.outcome === "absent" && "Your opponent didn't start in time, or lost their connection.",
     level && "With as many cards home, whoever got there first wins.",
+    !!end?.daily &&
+      end.daily.rank === null &&
+      "The operator has struck this result from the leaderboard.",
     because && `The race is unrated${because in UNRATED ? `, because ${UNRATED[because]}` : ""}.`,
   ].filter((sentence) => typeof sentence === "string");
 }

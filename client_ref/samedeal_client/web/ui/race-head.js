@@ -1,4 +1,4 @@
-// The head of the table: what is being played, and the clock. A notice takes the title's place, so
+// The head of the table: what is being played, the ping and the clock. A notice takes the title's place, so
 // that it neither covers nor moves the cards.
 
 /** @import { Race } from "../net/race.js" */
@@ -6,7 +6,7 @@
 
 import { liveNotice } from "./attention.js";
 import { icon } from "./controls.js";
-import { h } from "./dom.js";
+import { every, h, setText } from "./dom.js";
 import { raceClock } from "./racers.js";
 import { modeName } from "./words.js";
 
@@ -19,6 +19,11 @@ export function raceHead(session, race, until) {
   const { game, header } = race;
   const notes = [header.chosen_seed && "Chosen seed", header.open_table && "Open table"];
   const terms = [modeName(header.mode), header.date, ...notes].filter(Boolean).join(" · ");
+  const ping = h("span", "ping");
+  every(1000, until, () => {
+    const { pingMs } = session.connection;
+    setText(ping, pingMs === null ? "" : ` · Ping\u00a0${pingMs}\u00a0ms`);
+  });
   return h(
     "div",
     "race-head",
@@ -26,7 +31,7 @@ export function raceHead(session, race, until) {
     h(
       "div",
       "title",
-      h("div", "terms", h("h1", "", game.name), h("p", "", terms)),
+      h("div", "terms", h("h1", "", game.name), h("p", "", terms, ping)),
       h("div", { class: "notices", role: "status" }, liveNotice(session, until)),
     ),
     raceClock(race, until),

@@ -10,7 +10,15 @@ import { icon, playerName, table } from "./controls.js";
 import { fill, h } from "./dom.js";
 import { messageOf } from "./explain.js";
 import { colourOf } from "./racers.js";
-import { outcomeName, raceTime, ratingText, signed, WINNABLE } from "./words.js";
+import {
+  LAG_CREDIT,
+  lagCredit,
+  outcomeName,
+  raceTime,
+  ratingText,
+  signed,
+  WINNABLE,
+} from "./words.js";
 
 /** @param {Pick<Standing, "rating" | "rating_change" | "provisional">} result */
 export const ratingChange = (result) =>
@@ -34,10 +42,13 @@ export function standings({ end, header, me }) {
         h("small", "", outcomeName(standing.outcome), end?.rated && " · ", ratingChange(standing)),
       ],
       h("b", "", standing.score),
-      raceTime(standing.time_ms),
+      [raceTime(standing.time_ms), !!standing.lag_ms && h("small", "", lagCredit(standing.lag_ms))],
     ],
   }));
-  return table("Standings", ["#Place", "Player", "#Cards", "#Time"], rows);
+  return [
+    table("Standings", ["#Place", "Player", "#Cards", "#Time"], rows),
+    !!end?.standings.some(({ lag_ms }) => lag_ms) && h("small", "", LAG_CREDIT),
+  ];
 }
 
 /**
@@ -105,12 +116,12 @@ export function analysis(session, race, until) {
     const facts = h("dl", "", h("dt", "", "Commitment"), h("dd", "", header.commitment));
     fill(
       part,
-      race.rises.length > 0 && [heading, scoreChart([own], game.cards)],
+      race.rises.length > 0 && [heading, scoreChart([own], race)],
       verdict("lock", "Deal sealed until the day is over", h("p", "", sealed), facts),
     );
     return part;
   }
-  fill(part, heading, scoreChart([], game.cards));
+  fill(part, heading, scoreChart([], race));
   // A record never changes, so it is asked for again only until it is here.
   const asking = new AbortController();
   until.addEventListener("abort", () => asking.abort());
@@ -128,7 +139,7 @@ export function analysis(session, race, until) {
       colour: colourOf(header.players, player.id, me),
       rises: rises(replay(game, record.seed, moves), times_ms),
     }));
-    fill(part, !fault && [heading, scoreChart(lines, game.cards)], verification(record, fault));
+    fill(part, !fault && [heading, scoreChart(lines, race)], verification(record, fault));
   }, asking.signal);
   return part;
 }

@@ -31,6 +31,8 @@ export const WINNABLE =
   "Every deal we choose is winnable with the whole deck known: our solver has found a way. " +
   "You must play before you have seen every card, and can't take a move back, so many races end " +
   "without a clear. They go to the higher score, then to whoever got there first.";
+export const LAG_CREDIT =
+  "Credit is time spent waiting on the network. It is already taken off a run's time.";
 export const CHOSEN_SEED =
   "A player chose this deal's seed, so they may know the cards, and it may not be winnable.";
 export const OPEN_TABLE = "Open table: anyone watching sees every board live.";
@@ -75,6 +77,9 @@ export function clock(ms) {
 
 /** @param {number} ms As 4:07.3. */
 export const raceTime = (ms) => `${clock(ms)}.${Math.floor(ms / 100) % 10}`;
+
+/** @param {number} ms As "0.42 s credit". */
+export const lagCredit = (ms) => `${(Math.ceil(ms / 10) / 100).toFixed(2)} s credit`;
 
 /** @param {number} ms As 5 h 12 min. */
 export function hoursAndMinutes(ms) {
