@@ -112,6 +112,11 @@ class Tab:
     async def choose(self, name):
         await self.page.get_by_role("radio", name=name).check()
 
+    async def choose_game(self, game):
+        await self.choose(game.family)
+        if game.variant:
+            await self.choose(game.variant)
+
     async def fill(self, label, text):
         await self.page.get_by_label(label).fill(text)
 
@@ -170,7 +175,7 @@ class Tab:
         await devtools.detach()
 
     async def practise(self, game, seed):
-        await self.choose(game.name)
+        await self.choose_game(game)
         await self.click("Choose a seed")
         await self.fill("Seed", seed)
         await self.click("Deal")

@@ -8,6 +8,7 @@
  * @property {string} name
  * @property {string} invite
  * @property {string} game
+ * @property {string[]} games Those on offer.
  * @property {string} theme
  * @property {string} deck
  * @property {string} motion

@@ -9,6 +9,7 @@ import { codeOf, isPassing, PATIENCE_MS, pause, Refusal } from "./connection.js"
 import { Emitter } from "./emitter.js";
 import { watchForGaps } from "./gaps.js";
 import { Identity } from "./identity.js";
+import { offeredGames } from "./offered.js";
 import { Race } from "./race.js";
 import { Reading } from "./reading.js";
 import { remember } from "./saved.js";
@@ -65,8 +66,15 @@ export class Session {
       connection.watchful = !!(this.current || this.queued || this.room || this.watchedRace);
     });
     watchForGaps(this);
+    const listGames = () => this.request({ type: "list_games" }).catch(() => {});
+    this.reconnected.on(listGames);
+    listGames();
     this.stale.on(() => connection.status === "open" && identity.look().catch(() => {}));
     addEventListener("pagehide", () => this.current?.save({ made: this.current.run?.made }));
+  }
+
+  get games() {
+    return offeredGames();
   }
 
   /** The race of the run that this tab is playing. */
@@ -195,6 +203,12 @@ export class Session {
       case "renamed":
         this.player = frame.player;
         remember("name", frame.player.name);
+        break;
+      case "games":
+        remember(
+          "games",
+          frame.games.map(({ id }) => id),
+        );
         break;
       case "queued":
       case "left_queue":

@@ -6,12 +6,12 @@
 /** @import { Visit } from "../ui/routes.js" */
 
 import { GAMES, gameById } from "../games/registry.js";
+import { chosenGame } from "../net/offered.js";
 import { liveAnswer } from "../ui/answer.js";
 import { actions, button, choice, field, link, pager, playerName, table } from "../ui/controls.js";
 import { every, fill, h } from "../ui/dom.js";
 import { go, lastOffset, offsetOf, path, withQuery } from "../ui/routes.js";
 import { capital, ordinal, raceTime, ratingText, utcDate } from "../ui/words.js";
-import { chosenGame } from "./home.js";
 
 const PAGE_SIZE = 20;
 

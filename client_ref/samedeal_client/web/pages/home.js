@@ -4,29 +4,17 @@
 /** @import { Content } from "../ui/dom.js" */
 /** @import { Visit } from "../ui/routes.js" */
 
-import { drawCard } from "../board/card.js";
-import { GAMES } from "../games/registry.js";
-import { recall, remember } from "../net/saved.js";
+import { chosenGame } from "../net/offered.js";
+import { remember } from "../net/saved.js";
 import { offerLesson } from "../table/lesson.js";
-import {
-  actions,
-  button,
-  choice,
-  field,
-  form,
-  icon,
-  link,
-  openDialog,
-  textInput,
-} from "../ui/controls.js";
+import { actions, button, field, form, icon, link, openDialog, textInput } from "../ui/controls.js";
 import { dailyTile } from "../ui/daily.js";
-import { fill, h } from "../ui/dom.js";
+import { fill, h, live } from "../ui/dom.js";
+import { gamePicker } from "../ui/games.js";
 import { path } from "../ui/routes.js";
 import { WINNABLE } from "../ui/words.js";
 import { houseButtons } from "./queue.js";
 import { openNewRoom } from "./room.js";
-
-export const chosenGame = () => GAMES.find(({ id }) => id === recall("game")) ?? GAMES[0];
 
 /**
  * @param {IconName} mark
@@ -35,16 +23,6 @@ export const chosenGame = () => GAMES.find(({ id }) => id === recall("game")) ??
  */
 const tile = (mark, title, ...content) =>
   h("section", "panel tile", h("h2", "", icon(mark), title), ...content);
-
-/** @param {Game} game */
-const gameCard = ({ name, tagline, emblem }) => [
-  h(
-    "span",
-    "emblem",
-    emblem.map((card) => drawCard(card)),
-  ),
-  h("span", "", h("b", "", name), h("small", "", tagline)),
-];
 
 /**
  * @param {Session} session
@@ -108,14 +86,18 @@ export function homePage({ session, until }) {
       ),
     );
   }
-  show(chosenGame());
 
-  /** @param {string} id */
-  function choose(id) {
-    remember("game", id);
-    show(chosenGame());
+  /** @param {Game} game */
+  function choose(game) {
+    if (game !== chosenGame()) remember("game", game.id);
+    show(game);
   }
-  const games = GAMES.map((game) => /** @type {[string, Content]} */ ([game.id, gameCard(game)]));
+  const picker = live(
+    session.changed,
+    until,
+    () => session.games.map(({ id }) => id),
+    (_, shown) => gamePicker(session, chosenGame(), choose, shown),
+  );
   return h(
     "div",
     "column wide",
@@ -128,7 +110,7 @@ export function homePage({ session, until }) {
         h("h1", "", "Same deal. ", h("span", "", "Best player wins.")),
         h("p", "", "Race someone at solitaire on the very same cards. No sign-up."),
       ),
-      choice("Game", games, chosenGame().id, choose, "games"),
+      picker,
       h("div", "go", raceNow, link(path("rules"), "How to play")),
     ),
     tiles,

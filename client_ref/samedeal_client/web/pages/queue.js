@@ -1,13 +1,17 @@
 // Waiting for a rated race, with a house opponent on offer when nobody comes.
 
+/** @import { Game } from "../games/game.js" */
+/** @import { Session } from "../net/session.js" */
 /** @import { Visit } from "../ui/routes.js" */
 
 import { drawCard } from "../board/card.js";
 import { UNKNOWN } from "../games/cards.js";
 import { gameById } from "../games/registry.js";
+import { chosenGame } from "../net/offered.js";
 import { offerLesson } from "../table/lesson.js";
 import { actions, button, link, message } from "../ui/controls.js";
 import { every, fill, h, live, setText } from "../ui/dom.js";
+import { waitingTags } from "../ui/games.js";
 import { complain } from "../ui/notices.js";
 import { go, path } from "../ui/routes.js";
 import { capital, clock, LEVELS } from "../ui/words.js";
@@ -25,11 +29,57 @@ export const shuffling = () =>
     [UNKNOWN, UNKNOWN, UNKNOWN].map((card) => drawCard(card)),
   );
 
+/**
+ * The other games, any of which can be waited for too. It opens when someone waits for one.
+ * @param {Session} session
+ * @param {Set<Game>} wanted Changed in place. Its first game stays.
+ * @param {() => Promise<unknown>} join
+ * @param {AbortSignal} until
+ */
+function otherGames(session, wanted, join, until) {
+  const others = session.games.filter((game) => game !== [...wanted][0]);
+  if (!others.length) return null;
+  const waiting = waitingTags(session, until);
+  /** @param {Game} game */
+  function row(game) {
+    const box = h("input", { type: "checkbox", checked: wanted.has(game) });
+    const note = () => {
+      if (box.checked) wanted.add(game);
+      else wanted.delete(game);
+      history.replaceState(null, "", path("queue", ...[...wanted].map(({ id }) => id)));
+    };
+    box.addEventListener("change", () => {
+      note();
+      join().catch((error) => {
+        // Paired in that very moment, there is nothing to complain of.
+        if (until.aborted || session.racing) return;
+        box.checked = !box.checked;
+        note();
+        complain(error);
+      });
+    });
+    return h("label", "tick", box, h("span", "", game.name, " ", waiting.tag([game])));
+  }
+  const list = h(
+    "details",
+    { class: "other-games", open: wanted.size > 1 },
+    h("summary", "", "Wait for other games too"),
+    h("div", "stack", others.map(row)),
+  );
+  waiting.changed
+    .until(() => waiting.people(others) > 0)
+    .then(() => {
+      list.open = true;
+    });
+  return list;
+}
+
 /** @param {Visit} visit */
-export async function queuePage({ session, args: [id], until }) {
-  const game = gameById(id);
+export async function queuePage({ session, args, until }) {
+  const wanted = new Set((args.length ? args : [chosenGame().id]).map(gameById));
+  const [game] = wanted;
   const { connection } = session;
-  const join = () => session.start({ type: "queue", game: game.id });
+  const join = () => session.start({ type: "queue_any", games: [...wanted].map(({ id }) => id) });
   await session.identity.takeSeat();
   if (!session.racing && !(await offerLesson(game)) && !until.aborted) {
     go(path(""), true);
@@ -57,9 +107,10 @@ export async function queuePage({ session, args: [id], until }) {
   }
 
   const since = Date.now();
-  const waited = h("span", "");
+  const [names, waited] = [h("span", ""), h("span", "")];
   const offer = h("div", { class: "stack offer", "aria-live": "polite" });
   every(250, until, () => {
+    setText(names, [...wanted].map(({ name }) => name).join(" or "));
     setText(waited, clock(Date.now() - since));
     if (offer.firstChild || Date.now() - since < OFFER_AFTER_MS) return;
     const text = "Nobody has come yet. Keep waiting, or race the house, unrated:";
@@ -70,9 +121,10 @@ export async function queuePage({ session, args: [id], until }) {
     "column narrow panel centred",
     shuffling(),
     h("h1", "", "Finding an opponent"),
-    h("p", "muted", `${game.name} · rated · `, waited),
+    h("p", "muted", names, " · rated · ", waited),
     h("p", "", game.gist),
     offer,
+    otherGames(session, wanted, join, until),
     link("#/", "Cancel", "button quiet"),
   );
   return live(

@@ -12,7 +12,7 @@ import { messageOf } from "./explain.js";
  * keep fields that a player types in outside it.
  * @template {ClientMessage} Request
  * @param {Reading<Request>} reading
- * @param {(answer: Answer<Request>) => Content} draw
+ * @param {(answer: Answer<Request>, shown: AbortSignal) => Content} draw
  * @param {Content} [meanwhile] Until the first answer.
  */
 export const liveAnswer = (reading, draw, meanwhile) =>
@@ -20,8 +20,8 @@ export const liveAnswer = (reading, draw, meanwhile) =>
     reading.changed,
     reading.until,
     () => ({ answer: reading.answer, failure: reading.error ? messageOf(reading.error) : null }),
-    ({ answer, failure }) => {
-      if (answer) return draw(answer);
+    ({ answer, failure }, shown) => {
+      if (answer) return draw(answer, shown);
       if (!failure) return meanwhile;
       return [h("p", "", failure), actions(button("Try again", () => reading.refresh()))];
     },

@@ -95,14 +95,13 @@ export function dailyTile(session, game, until) {
       `${hoursAndMinutes((reading.answer?.closes_at ?? 0) - session.connection.now())} left`,
     );
   every(1000, until, showLeft);
-  let showing = new AbortController();
-  until.addEventListener("abort", () => showing.abort());
 
-  /** @param {DailyInfo} info */
-  function draw(info) {
+  /**
+   * @param {DailyInfo} info
+   * @param {AbortSignal} shown
+   */
+  function draw(info, shown) {
     const { date, streak, closes_at, streak_ends_at, race } = info;
-    showing.abort();
-    showing = new AbortController();
     showLeft();
     const past = link(dailyBoardPath(game, utcDate(Date.parse(date) - DAY_MS)), "Past dailies");
     const keep =
@@ -116,7 +115,7 @@ export function dailyTile(session, game, until) {
     );
     return live(
       session.changed,
-      showing.signal,
+      shown,
       () => unfinishedDaily(session, game),
       (unfinished) => {
         const [text, action] = attempt(session, game, info, unfinished);

@@ -80,17 +80,21 @@ export function setText(element, text) {
  * @param {Emitter} changes
  * @param {AbortSignal} until
  * @param {() => Value} read Must give plain data.
- * @param {(value: Value) => Content} draw
+ * @param {(value: Value, shown: AbortSignal) => Content} draw `shown` aborts when this drawing goes.
  */
 export function live(changes, until, read, draw) {
   const part = h("div", "contents");
-  let shown = "";
+  let [shown, drawing] = ["", new AbortController()];
+  until.addEventListener("abort", () => drawing.abort());
   const update = () => {
     const value = read();
     const key = JSON.stringify([value]);
     if (key === shown) return;
     shown = key;
-    fill(part, draw(value));
+    drawing.abort();
+    drawing = new AbortController();
+    if (until.aborted) drawing.abort();
+    fill(part, draw(value, drawing.signal));
   };
   changes.on(update, until);
   update();
