@@ -18,7 +18,7 @@ MARKUP = "<img src=x onerror=a()>"
 async def test_two_browsers_race_through_a_shared_link_on_plain_http(game, server, redis, open_tab):
     ada = await open_tab(f"http://{LAN_HOST}:{server.port}/")
     assert await ada.page.evaluate("[isSecureContext, !!crypto.subtle]") == [False, False]
-    await ada.choose(game.name)
+    await ada.choose_game(game)
     link = await ada.invite("Ada")
     await ada.click("Copy")
     await ada.sees("Copied.")

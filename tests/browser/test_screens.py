@@ -29,8 +29,15 @@ async def test_every_screen_is_accessible(viewport, scheme, game, server, redis,
         await tab.sees(text)
         faults.extend(f"{text}: {fault}" for fault in await tab.violations())
         assert (await tab.overflow())[0] == 0, text
+        if viewport == PHONE:
+            await tab.page.set_viewport_size({"width": 320, "height": 568})
+            await tab.page.evaluate("document.documentElement.style.fontSize = '150%'")
+            if (await tab.overflow())[0]:
+                faults.append(f"{text}: too wide at 320 px with large text")
+            await tab.page.evaluate("document.documentElement.style.fontSize = ''")
+            await tab.page.set_viewport_size(viewport)
 
-    await tab.choose(get_game(game).name)
+    await tab.choose_game(get_game(game))
     await check("Streak: 0 days")
     await tab.click("Settings")
     await check("Four colours")
@@ -81,7 +88,7 @@ async def test_every_screen_is_accessible(viewport, scheme, game, server, redis,
 @pytest.mark.parametrize("game", GAMES, ids=lambda game: game.id)
 async def test_play_fits_the_window_from_deal_to_clear(game, server, redis, open_tab):
     tab = await open_tab(server.http)
-    await tab.choose(game.name)
+    await tab.choose_game(game)
     await tab.click("Practise")
     await tab.settled()
     line = until_certain(game, secret_seed(redis, tab.race), secret_line(redis, tab.race))
