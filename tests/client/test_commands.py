@@ -95,6 +95,13 @@ def test_a_bot_plays_its_authors_function(shared_server, start, tmp_path, flags,
     assert said in out and re.search(r"mine:pick \(bot\) +1 .* stopped", out)
 
 
+def test_a_race_with_face_down_cards_is_saved_and_verifies(shared_server, start):
+    server = ("-s", shared_server.address)
+    said = output(start("bot", *server, "-g", "Klondike", "--practice", "--strategy", "easy"))
+    record = output(start("replay", *server, re.search(r"^Race \w+:", said, re.M)[0], "-o", "-"))
+    assert "(Klondike, practice) verifies" in output(start("verify", "-"), record)
+
+
 def test_a_killed_bot_finishes_its_run(shared_server, start):
     command = ("bot", "-s", shared_server.address, "--house", "easy")
     first = start(*command, "--delay", 1)

@@ -149,7 +149,7 @@ async def test_an_empty_queue_offers_the_house(server, relay, player, monkeypatc
     line = await relay(server)
     async with terminal(await player(line)) as screen:
         await screen.press("r")
-        await eventually(lambda: line.requests["queue"])
+        await eventually(lambda: line.requests["queue_any"])
         await screen.press("escape")
         await eventually(lambda: line.requests["leave_queue"])
         await screen.press("r")

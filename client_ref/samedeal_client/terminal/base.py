@@ -71,6 +71,7 @@ class BaseApp(App[SamedealError | None]):
         self.register_theme(_THEME)
         self.theme = _THEME.name
         self.run_worker(self._follow(self.client.events()))
+        self.run_worker(self._learn_games())
 
     async def on_event(self, event: events.Event) -> None:
         """Every key and click passes here first, on its way from the terminal to a screen."""
@@ -127,6 +128,8 @@ class BaseApp(App[SamedealError | None]):
             self._offer = None
         else:
             self.heard_at = time.monotonic()
+        if isinstance(event, Reconnected):
+            self.run_worker(self._learn_games())
         if isinstance(event, RematchOffer):
             self._offer = event
         if isinstance(self.screen, LiveScreen) and self.screen.is_mounted:
@@ -140,6 +143,17 @@ class BaseApp(App[SamedealError | None]):
                 self.apply(event)
         except SamedealError as error:
             self.exit(error)
+
+    async def _learn_games(self) -> None:
+        try:
+            offered = [each.id for each in await self.client.games()]
+        except SamedealError:
+            return  # A server too old to list its games refuses a start of one that it lacks.
+        self.games = [GAMES[game] for game in offered if game in GAMES] or self.games
+        if self.game not in self.games and not self.client.race:
+            self.game = self.games[0]
+            if isinstance(self.screen, LiveScreen):
+                self.screen.reload()
 
     def _is_unmeant(self, press: object) -> bool:
         """Whether this is the second half of a double press, or was aimed at the screen before."""

@@ -1,17 +1,18 @@
 """From keys and clicks at the table to gestures, some of which take two or three steps."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 
 from samedeal_protocol.games import STOCK, Game, View, card_move, card_name
 
 from .cards import CHOSEN, TARGET, Spot
 from .forecast import UNKNOWN
-from .gestures import DRAW, Gesture
+from .gestures import DRAW, Gesture, NoMove, index_of
 from .table import WASTE, chains, pile_keys
 
 _RANKS = {rank.lower(): rank for rank in "A23456789TJQK"} | {"0": "T"}
-_STEPS = {"right": -1, "up": -1, "left": 1, "down": 1}
+_STEPS = {"right": 1, "up": 1, "left": -1, "down": -1}
 
 
 class Controls:
@@ -86,7 +87,7 @@ class Controls:
         if not (selected := self._selected):
             return {}
         view, source = self._board(), selected.source
-        index = selected.down_to[0] if selected.down_to else None
+        index = self._index(selected)
         moves = filter(None, map(card_move, view.legal))
         targets = {move.target for move in moves if move.source == source}
         lit = {Spot(to): TARGET for to in targets if self._game.carry(view, source, index, to)}
@@ -101,9 +102,10 @@ class Controls:
             return "Move from which pile?"
         if not self._choosing:
             return "Slide to which card? Press its rank (a 2-9 t j q k), or → ← and enter."
-        if selected.down_to:
-            return f"{card_name(selected.down_to[1])} to which pile?"
-        runs = self._board().hidden and len(self._board().piles[selected.source]) > 1
+        cards, index = self._board().piles[selected.source], self._index(selected)
+        if index is not None and cards[index] != UNKNOWN:
+            return f"{card_name(cards[index])} to which pile?"
+        runs = self._board().hidden and len(cards) > 1
         return "To which pile?" + (" ↑ ↓ choose how many cards." if runs else "")
 
     def _key_for_selected(self, key: str, selected: Gesture) -> bool:
@@ -115,18 +117,27 @@ class Controls:
         elif key in _RANKS:
             self._finish(Gesture(source, rank=_RANKS[key]))
         elif key == "enter":
-            self._finish(selected if selected.down_to else self._pointed_at(Spot(source)))
+            self._finish(replace(selected, depth=selected.depth or 1))
         else:
             # A ten may be typed as 10, so 1 leaves the chain selected.
             return key == "1"
         return True
 
     def _stepped(self, selected: Gesture, step: int) -> Gesture:
-        top = len(self._board().piles[selected.source]) - 1
-        # A chain's top card is selected from the start. In the tableau, any run that fits is.
-        start = top if selected.source in self._chains else top + 1
-        index = (selected.down_to[0] if selected.down_to else start) + step
-        return self._pointed_at(Spot(selected.source, max(min(index, top), 0)))
+        """Keys may run ahead of the board on show, so the pick is counted from the pile's top."""
+        height = len(self._board().piles[selected.source])
+        # A chain's top card is picked from the start. In the tableau, any run that fits is.
+        depth = selected.depth or int(selected.source in self._chains)
+        if selected.down_to:
+            depth = height - selected.down_to[0]
+        depth = depth + 1 if step > 0 else min(depth, height) - 1
+        return Gesture(selected.source, depth=max(depth, 1))
+
+    def _index(self, selected: Gesture) -> int | None:
+        cards = self._board().piles[selected.source]
+        with suppress(NoMove):
+            return index_of(cards, selected) if cards else None
+        return None
 
     def _pointed_at(self, spot: Spot) -> Gesture:
         cards = self._board().piles.get(spot.pile)

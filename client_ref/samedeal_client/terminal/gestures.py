@@ -18,6 +18,8 @@ class Gesture:
     down_to: tuple[int, str] | None = None
     #: A card that was named by its rank: the one nearest the top.
     rank: str | None = None
+    #: A card that was picked with the arrows, as its place from the top, from 1.
+    depth: int = 0
 
 
 DRAW = Gesture(STOCK)
@@ -38,7 +40,7 @@ def moves_for(game: Game, view: View, gesture: Gesture) -> list[str]:
     cards = view.piles[source]
     if not cards:
         raise NoMove("That pile is empty.")
-    index = _index(cards, gesture)
+    index = index_of(cards, gesture)
     chain = game.kinds[source] == "chain"
     if target:
         count = 1 if index is None or chain else len(cards) - index
@@ -55,12 +57,15 @@ def moves_for(game: Game, view: View, gesture: Gesture) -> list[str]:
     raise NoMove(f"{card_name(cards[-1 if index is None else index])} has nowhere useful to go.")
 
 
-def _index(cards: Sequence[str], gesture: Gesture) -> int | None:
+def index_of(cards: Sequence[str], gesture: Gesture) -> int | None:
+    """The place from the bottom of the card that the gesture names, if it names one."""
     if gesture.rank:
         places = [place for place, card in enumerate(cards) if card[0] == gesture.rank]
         if not places:
             raise NoMove(f"That chain has no {rank_name(gesture.rank)}.")
         return places[-1]
+    if gesture.depth:
+        return max(len(cards) - gesture.depth, 0)
     if gesture.down_to:
         place, card = gesture.down_to
         if list(cards[place : place + 1]) != [card]:

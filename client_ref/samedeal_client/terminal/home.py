@@ -12,6 +12,7 @@ from samedeal_protocol.games import GAMES, Game, card_name
 from samedeal_protocol.messages import DailyInfo, Profile
 from samedeal_protocol.printable import plain
 
+from ..display import game_name
 from .cards import ACCENT, FACE, ink
 from .forms import NameForm, RoomForm
 from .leaderboards import LeaderboardPage
@@ -22,13 +23,15 @@ from .rules import RulesPage
 from .waiting import HousePage, QueuePage
 from .watch_list import HistoryPage, WatchListPage
 
-_REFRESH_S = 60
+_REFRESH_S = 5
 
 
 class HomePage(Page):
     def __init__(self) -> None:
         super().__init__()
         self._profile: Profile | None = None
+        #: How many people wait for a rated race, in each game where any do.
+        self._waiting: dict[str, int] = {}
         self._dailies: dict[str, DailyInfo] = {}
 
     def repeats(self, press: object) -> bool:
@@ -57,7 +60,7 @@ class HomePage(Page):
         relatives = [game for game in games if game.family == chosen.family and game.variant]
         return Group(
             Text(" ").join([*aces, Text(" Solitaire as a race, on the same deal.")]),
-            Text(),
+            Text(self._waiting_note(), "dim", no_wrap=True, overflow="ellipsis"),
             _tabs([(name, families[name], name == chosen.family) for name in order], "←", "→"),
             _tabs([(str(game.variant), game, game is chosen) for game in relatives], " ", " "),
         )
@@ -101,12 +104,16 @@ class HomePage(Page):
 
     async def _load(self) -> None:
         self._profile = await self.client.profile(limit=1)
-        daily = self._dailies[self.samedeal.game.id] = await self.client.daily_info(
-            self.samedeal.game.id
-        )
-        # Load again in a minute, or when the next daily opens if that is sooner.
-        await asyncio.sleep(min(max(daily.closes_at - self.client.now(), 1000) / 1000, _REFRESH_S))
+        queues = await self.client.queues()
+        self._waiting = {each.game: each.people for each in queues if each.people}
+        game = self.samedeal.game.id
+        self._dailies[game] = await self.client.daily_info(game)
+        await asyncio.sleep(_REFRESH_S)
         self.reload()
+
+    def _waiting_note(self) -> str:
+        places = [f"{count} for {game_name(game)}" for game, count in self._waiting.items()]
+        return f"Waiting to race: {' · '.join(places)}" if places else ""
 
     def _rating_note(self) -> str:
         for rating in self._profile.ratings if self._profile else ():
