@@ -19,6 +19,7 @@ async def test_games_come_by_family_and_several_can_be_waited_for(start_server, 
     await expect(tab.control("Race now")).to_be_in_viewport(ratio=1)
 
     await tab.click("Race now")
+    await tab.page.get_by_text("Wait for other games too 1 waiting").click()
     await tab.page.get_by_label("Bobby").check()
     await tab.page.reload()
     await tab.sees("Klondike, draw 3 or Bobby")

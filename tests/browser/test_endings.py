@@ -5,6 +5,7 @@ import re
 
 from playwright.async_api import expect
 
+from samedeal_protocol.games import Run, get_game
 from tests.browser.delay import DelayProxy
 from tests.browser.tab import PHONE
 from tests.rig.waiting import eventually
@@ -128,3 +129,30 @@ async def test_the_ping_is_shown_and_waiting_is_credited(shared_server, open_tab
         await tab.sees(credit)
         await tab.click("Replay")
         await tab.sees(f"{own['player']['name']}: {credit}")
+
+
+def dead_end():
+    """A seed, and a line of Bobby after which no move is legal."""
+    for seed in map(str, range(200)):
+        run = Run(get_game("bobby"), seed)
+        while not run.outcome and run.seq < 160:
+            legal = run.board.legal()
+            run.play(next((m for m in ("draw", "redeal", "w-f2", "w-f1") if m in legal), legal[0]))
+        if run.outcome == "stuck":
+            return seed, run.moves
+    raise AssertionError("no deal ran out of moves")
+
+
+async def test_a_practice_with_no_move_left_goes_on_from_the_move_before(shared_server, open_tab):
+    seed, line = dead_end()
+    tab = await open_tab(shared_server.http)
+    await tab.practise(get_game("bobby"), seed)
+    await tab.play(line[:-1])
+    await tab.settled()
+    before = await tab.piles()
+    await tab.play(line[-1:])
+    await tab.sees("No legal move was left.")
+    await tab.click("Take back the last move")
+    await eventually(lambda: tab.moves == line[:-1], "the line to be played again")
+    await tab.settled()
+    assert await tab.piles() == before

@@ -15,6 +15,7 @@ async def test_a_rated_race_is_won_in_firefox_across_a_reload(server, redis, joi
     rival = await join(server, name="Rival")
     async with Firefox.launch(program, tmp_path / "profile") as firefox:
         await firefox.open(f"{server.http}/#/queue/bobby")
+        await firefox.click("Skip")
         await firefox.sees("Finding an opponent")
         await rival.do("queue", game="bobby")
         start = await rival.dealt()

@@ -128,6 +128,9 @@ async def test_the_daily_is_true_across_midnight_and_time_zones(server, redis, a
     await tab.click("Play the daily")
     await tab.stop()
     await tab.sees("2 days")
+    await tab.sees("Deal sealed")
+    redis.advance(86_400)
+    await tab.sees("Deal verified")
     await tab.go("/player")
     rows = await tab.until_rows("Races", lambda rows: len(rows) == 2)
     days = [int(re.search(r"(\d+), \d{4}", row)[1]) for row in rows]

@@ -1,5 +1,7 @@
 """Every screen: it fits, axe-core finds nothing serious, and its lists page."""
 
+import re
+
 import pytest
 from playwright.async_api import expect
 
@@ -208,6 +210,10 @@ async def test_leaderboards_and_history_come_in_pages(server, redis, open_tab, j
     await tab.click("Previous")
     await tab.sees("1–20 of 25")
     await tab.click("Next")
+    await tab.sees("21–25 of 25")
+    assert await tab.page.evaluate("scrollY") == 0
+    await tab.go("/boards?game=bobby&board=daily&offset=320")
+    await expect(tab.page).to_have_url(re.compile("offset=20$"))
     await tab.sees("21–25 of 25")
     await tab.choose("Bots")
     await tab.until_rows("Daily leaderboard", lambda rows: rows == ["1 Robot bot 1 0:00.0"])

@@ -26,7 +26,10 @@ export function watchForGaps({ connection, stale, reconnected }) {
     stale.emit();
   });
   const look = () => !document.hidden && connection.status === "open" && stale.emit();
-  connection.frames.on(({ type }) => NEWS.includes(type) && look());
+  // A `race_end` that was asked for is no news, and asking again for it would never end.
+  connection.frames.on(
+    ({ type, ref }) => NEWS.includes(type) && !(ref && type === "race_end") && look(),
+  );
   document.addEventListener("visibilitychange", look);
   addEventListener("focus", look);
   // Another tab of this browser has started a race, seen a result or changed the player.

@@ -43,6 +43,8 @@ export class Identity {
   #wantsSeat = !!recallInTab("client");
   /** @type {Promise<void> | null} The `hello` of this connection. */
   #greeting = null;
+  /** @type {Promise<string | null> | null} */
+  #askingInvite = null;
 
   constructor() {
     this.connection.closed.on((code) => {
@@ -139,7 +141,10 @@ export class Identity {
           if (codeOf(error) !== "invite_required") throw error;
         }
       }
-      const typed = await this.askInvite(!!pasted);
+      // One question serves every `hello`, if the connection is lost while it is open.
+      this.#askingInvite ??= this.askInvite(!!pasted);
+      const typed = await this.#askingInvite;
+      this.#askingInvite = null;
       remember("invite", typed ?? undefined);
       if (typed === null) throw new Refusal({ code: "invite_required" });
     }

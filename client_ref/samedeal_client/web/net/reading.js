@@ -5,7 +5,7 @@
 /** @import { Answer } from "./connection.js" */
 /** @import { Session } from "./session.js" */
 
-import { isPassing } from "./connection.js";
+import { codeOf, isPassing } from "./connection.js";
 import { Emitter } from "./emitter.js";
 
 /** @template {ClientMessage} Request */
@@ -31,9 +31,11 @@ export class Reading {
     this.#session = session;
     this.#request = request;
     this.until = until;
-    session.stale.on(() => this.refresh(), until);
+    // Someone who has declined to give an invite key isn't asked for it again and again.
+    const declined = () => codeOf(this.error) === "invite_required" && !session.player;
+    session.stale.on(() => declined() || this.refresh(), until);
     if (everyMs && !until.aborted) {
-      const timer = setInterval(() => document.hidden || this.refresh(), everyMs);
+      const timer = setInterval(() => document.hidden || declined() || this.refresh(), everyMs);
       until.addEventListener("abort", () => clearInterval(timer));
     }
     this.refresh();

@@ -79,7 +79,7 @@ export class Session {
 
   /** The race of the run that this tab is playing. */
   get current() {
-    return [...this.races.values()].find((race) => race.seated && race.playing) ?? null;
+    return [...this.races.values()].reverse().find((race) => race.seated && race.playing) ?? null;
   }
 
   /** The same, unless it is one that gives way to another start. */
@@ -152,7 +152,7 @@ export class Session {
     if (!header?.players.some((player) => player.id === this.player?.id)) return null;
     const race = this.#race(header);
     const follow = async () => {
-      if (race.end || race.gone || race.seated) return;
+      if (race.end?.seed || race.gone || race.seated) return;
       if (identity.seated) await this.#catchUp(race);
       else await this.#catchUp(race, { type: "watch", race: id });
     };

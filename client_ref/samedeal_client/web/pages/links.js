@@ -10,7 +10,7 @@ import { actions, button, form, link, message, playerName, warning } from "../ui
 import { h } from "../ui/dom.js";
 import { go, path } from "../ui/routes.js";
 import { nameField, rename } from "../ui/settings.js";
-import { CHOSEN_SEED, plural, raceTime } from "../ui/words.js";
+import { CHOSEN_SEED, raceTime, scoreText } from "../ui/words.js";
 
 /** @param {Visit} visit */
 export async function ghostPage({ session, args: [race = "", player] }) {
@@ -18,7 +18,7 @@ export async function ghostPage({ session, args: [race = "", player] }) {
   const run = player ? record.runs.find((each) => each.player.id === player) : record.runs[0];
   if (!run) throw new Error("That player had no run in this race. The link may be cut short.");
   const game = gameById(record.game);
-  const feat = `${plural(run.score, "card")} home in ${raceTime(run.time_ms)}`;
+  const feat = `${scoreText(game, run.score)} in ${raceTime(run.time_ms)}`;
   /** @param {(name: string) => string} value */
   async function start(value) {
     await rename(session, value("name"));

@@ -30,7 +30,7 @@ export const shuffling = () =>
   );
 
 /**
- * The other games, any of which can be waited for too. It opens when someone waits for one.
+ * The other games, any of which can be waited for too.
  * @param {Session} session
  * @param {Set<Game>} wanted Changed in place. Its first game stays.
  * @param {() => Promise<unknown>} join
@@ -39,7 +39,7 @@ export const shuffling = () =>
 function otherGames(session, wanted, join, until) {
   const others = session.games.filter((game) => game !== [...wanted][0]);
   if (!others.length) return null;
-  const waiting = waitingTags(session, until);
+  const tag = waitingTags(session, until);
   /** @param {Game} game */
   function row(game) {
     const box = h("input", { type: "checkbox", checked: wanted.has(game) });
@@ -58,20 +58,14 @@ function otherGames(session, wanted, join, until) {
         complain(error);
       });
     });
-    return h("label", "tick", box, h("span", "", game.name, " ", waiting.tag([game])));
+    return h("label", "tick", box, h("span", "", game.name, " ", tag([game])));
   }
-  const list = h(
+  return h(
     "details",
     { class: "other-games", open: wanted.size > 1 },
-    h("summary", "", "Wait for other games too"),
+    h("summary", "", "Wait for other games too ", tag(others)),
     h("div", "stack", others.map(row)),
   );
-  waiting.changed
-    .until(() => waiting.people(others) > 0)
-    .then(() => {
-      list.open = true;
-    });
-  return list;
 }
 
 /** @param {Visit} visit */

@@ -11,7 +11,7 @@ import { every, h, live, prefersStillness, setText } from "../ui/dom.js";
 import { firstMoveRule, whyEnded } from "../ui/explain.js";
 import { raceHead } from "../ui/race-head.js";
 import { go, path } from "../ui/routes.js";
-import { CHOSEN_SEED, OPEN_TABLE, outcomeName, plural } from "../ui/words.js";
+import { CHOSEN_SEED, OPEN_TABLE, outcomeName, scoreText } from "../ui/words.js";
 import { result } from "./result.js";
 
 /** The last move is seen to land, and a clear to be cheered, before the result covers them. */
@@ -49,15 +49,12 @@ async function stop(session, race, wanted) {
  * @param {Race} race
  */
 function confirmStop(session, race) {
-  const score = plural(race.progressOf(race.me ?? "").score, "card");
+  const score = scoreText(race.game, race.progressOf(race.me ?? "").score);
   const dialog = openDialog("Stop here?", (close) => {
     const confirm = () => stop(session, race, () => dialog.open).then(close);
     const yes = button("Stop and keep my score", confirm, "primary");
     yes.autofocus = true;
-    return [
-      h("p", "", `Your run ends with ${score} home.`),
-      actions(yes, button("Play on", close)),
-    ];
+    return [h("p", "", `Your run ends with ${score}.`), actions(yes, button("Play on", close))];
   });
 }
 
@@ -139,7 +136,13 @@ export async function racePage({ session, args: [id = ""], until }) {
   }
   const ending = () =>
     race.end
-      ? result(session, race, until)
+      ? // A daily's rank changes as others play, and its seed comes once the day is over.
+        live(
+          session.changed,
+          until,
+          () => [race.end?.seed, race.end?.daily],
+          (_, shown) => result(session, race, shown),
+        )
       : message(
           "This race is gone",
           "The server no longer has it, so it doesn't count.",

@@ -11,7 +11,7 @@ import { h, live } from "../ui/dom.js";
 import { whyEnded, whyResult } from "../ui/explain.js";
 import { fullLink, path } from "../ui/routes.js";
 import { analysis, ratingChange, standings } from "../ui/summary.js";
-import { modeName, ordinal, plural, raceTime } from "../ui/words.js";
+import { modeName, ordinal, plural, raceTime, scoreName, scoreText } from "../ui/words.js";
 
 /** @type {Record<string, string>} The starts that are worth repeating as they were. */
 const AGAIN = { race_house: "Race the house again", race_ghost: "Try again" };
@@ -32,12 +32,13 @@ async function playOn(session, { id, game }) {
 }
 
 /**
+ * @param {Race["game"]} game
  * @param {Standing} own
  * @param {Standing[]} all
  */
-function headline(own, all) {
+function headline(game, own, all) {
   if (all.length === 1) {
-    return own.outcome === "cleared" ? "Cleared!" : `${plural(own.score, "card")} home`;
+    return own.outcome === "cleared" ? "Cleared!" : scoreText(game, own.score);
   }
   const field = all.length > 2 ? ` of ${all.length}` : "";
   if (own.place > 1) return `You came ${ordinal(own.place)}${field}`;
@@ -142,12 +143,12 @@ export function result(session, race, until) {
       "section",
       "felt outcome",
       h("p", "", `${game.name} · ${unrated}`),
-      h("h1", { tabindex: -1 }, headline(own, all)),
+      h("h1", { tabindex: -1 }, headline(game, own, all)),
       why && h("p", "why", why),
       h(
         "dl",
         "figures",
-        figure("Cards", `${own.score}/${game.cards}`),
+        figure(scoreName(game), `${own.score}/${game.cards}`),
         figure("Time", raceTime(own.time_ms)),
         own.rating_change != null && figure("Rating", ratingChange(own)),
         daily?.rank && figure("Rank", `${ordinal(daily.rank)} of ${daily.total}`),

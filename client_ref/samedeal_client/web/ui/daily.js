@@ -10,7 +10,15 @@ import { liveAnswer } from "./answer.js";
 import { actions, button, copyable, link, openDialog } from "./controls.js";
 import { every, h, live, setText } from "./dom.js";
 import { fullLink, go, path, withQuery } from "./routes.js";
-import { hoursAndMinutes, localTime, ordinal, plural, raceTime, utcDate } from "./words.js";
+import {
+  hoursAndMinutes,
+  localTime,
+  ordinal,
+  plural,
+  raceTime,
+  scoreText,
+  utcDate,
+} from "./words.js";
 
 const DAY_MS = 86_400_000;
 const SQUARES = 10;
@@ -67,7 +75,7 @@ function attempt(session, game, { date, own, race, streak, total, time_limit_s }
   if (own) {
     const result = { date, streak, score: own.score ?? 0, time_ms: own.time_ms ?? 0 };
     const share = () => void openDialog("Today's daily", () => shareBox(game, result));
-    const text = `You got ${plural(result.score, "card")} home: ${ordinal(own.rank)} of ${total}.`;
+    const text = `You got ${scoreText(game, result.score)}: ${ordinal(own.rank)} of ${total}.`;
     return [text, button("Share", share)];
   }
   if (race) return ["You have had today's attempt, and it isn't on the leaderboard.", null];

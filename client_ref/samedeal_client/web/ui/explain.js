@@ -114,7 +114,7 @@ export function whyResult({ end, me }) {
   const level = second && first.score === second.score && first.place !== second.place;
   return [
     rival?.outcome === "absent" && "Your opponent didn't start in time, or lost their connection.",
-    level && "With as many cards home, whoever got there first wins.",
+    level && "With equal scores, whoever got there first wins.",
     !!end?.daily &&
       end.daily.rank === null &&
       "The operator has struck this result from the leaderboard.",

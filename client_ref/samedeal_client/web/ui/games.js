@@ -11,7 +11,7 @@ import { fill, h, setText } from "./dom.js";
 const QUEUES_EVERY_MS = 5000;
 
 /**
- * Tags that say how many other people are waiting for a rated race.
+ * A maker of tags that say how many other people are waiting for a rated race.
  * @param {Session} session
  * @param {AbortSignal} until
  */
@@ -25,15 +25,13 @@ export function waitingTags(session, until) {
         .filter(({ game }) => games.some(({ id }) => id === game))
         .map((queue) => queue.people),
     );
-  /** @param {Game[]} games */
-  function tag(games) {
+  return (/** @type {Game[]} */ games) => {
     const made = h("span", "tag waiting");
     const update = () => setText(made, people(games) ? `${people(games)} waiting` : "");
     reading.changed.on(update, until);
     update();
     return made;
-  }
-  return { tag, people, changed: reading.changed };
+  };
 }
 
 /**
@@ -45,7 +43,7 @@ export function waitingTags(session, until) {
  */
 export function gamePicker(session, chosen, choose, until) {
   const { games } = session;
-  const { tag } = waitingTags(session, until);
+  const tag = waitingTags(session, until);
   /** @param {string} name */
   const membersOf = (name) => games.filter(({ family }) => family === name);
   const [variants, tagline] = [h("div", "contents"), h("p", "")];

@@ -16,6 +16,7 @@ import {
   outcomeName,
   raceTime,
   ratingText,
+  scoreName,
   signed,
   WINNABLE,
 } from "./words.js";
@@ -28,7 +29,7 @@ export const ratingChange = (result) =>
   ];
 
 /** @param {Race} race */
-export function standings({ end, header, me }) {
+export function standings({ end, game, header, me }) {
   const rows = (end?.standings ?? []).map((standing) => ({
     own: standing.player.id === me,
     cells: [
@@ -42,11 +43,14 @@ export function standings({ end, header, me }) {
         h("small", "", outcomeName(standing.outcome), end?.rated && " · ", ratingChange(standing)),
       ],
       h("b", "", standing.score),
-      [raceTime(standing.time_ms), !!standing.lag_ms && h("small", "", lagCredit(standing.lag_ms))],
+      [
+        raceTime(standing.time_ms),
+        !!standing.lag_ms && h("small", "credit", lagCredit(standing.lag_ms)),
+      ],
     ],
   }));
   return [
-    table("Standings", ["#Place", "Player", "#Cards", "#Time"], rows),
+    table("Standings", ["#Place", "Player", `#${scoreName(game)}`, "#Time"], rows),
     !!end?.standings.some(({ lag_ms }) => lag_ms) && h("small", "", LAG_CREDIT),
   ];
 }
@@ -109,7 +113,7 @@ function findMismatch({ end, run, me, game }, record) {
 export function analysis(session, race, until) {
   const { game, header, me } = race;
   const part = h("div", "stack analysis");
-  const heading = h("h2", "", "Cards home over time");
+  const heading = h("h2", "", "Score over time");
   if (!race.end?.seed) {
     const sealed = "Its seed stays secret until the next deal. The replay can then be verified.";
     const own = { name: "You", colour: "colour-0", rises: race.rises };

@@ -1,6 +1,7 @@
 // How numbers and the protocol's terms are put to a player.
 
 /** @import { Player } from "#protocol" */
+/** @import { Game } from "../games/game.js" */
 
 /** @type {Record<string, string>} */
 const MODES = {
@@ -56,6 +57,16 @@ export const playerKind = ({ ghost, bot }) =>
  */
 export const plural = (count, noun) =>
   `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+
+/**
+ * @param {Game} game In most, the score is the cards home.
+ * @param {number} score
+ */
+export const scoreText = (game, score) =>
+  game.worth ? plural(score, "point") : `${plural(score, "card")} home`;
+
+/** @param {Game} game */
+export const scoreName = (game) => (game.worth ? "Points" : "Cards");
 
 /** @param {number} place */
 export function ordinal(place) {
