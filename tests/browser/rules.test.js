@@ -9,6 +9,7 @@ import { cardSign } from "../../client_ref/samedeal_client/web/games/cards.js";
 import { movesFor } from "../../client_ref/samedeal_client/web/games/gestures.js";
 import { isSpent } from "../../client_ref/samedeal_client/web/games/outlook.js";
 import {
+  bareTable,
   commitment,
   fromTable,
   isLegal,
@@ -19,7 +20,7 @@ import {
   shuffle,
 } from "../../client_ref/samedeal_client/web/games/position.js";
 import { replay } from "../../client_ref/samedeal_client/web/games/record.js";
-import { GAMES } from "../../client_ref/samedeal_client/web/games/registry.js";
+import { GAMES, gameById } from "../../client_ref/samedeal_client/web/games/registry.js";
 import { sha256 } from "../../client_ref/samedeal_client/web/games/sha256.js";
 import { LESSONS, openingOf } from "../../client_ref/samedeal_client/web/table/lessons.js";
 
@@ -151,6 +152,34 @@ test("a slide in Bobby goes to the named card, whatever the waste shows", () => 
     assert.deepEqual(tap({ card: "9C", index: 2 }), []);
     assert.deepEqual(tap(undefined), []);
   }
+});
+
+/** A position of a game's, with only these cards on the table. */
+function tableOf(id, piles, rest = {}) {
+  const game = gameById(id);
+  const bare = bareTable(game);
+  const hidden = Object.fromEntries(Object.keys(bare.piles).map((pile) => [pile, []]));
+  return [game, { ...bare, stock: [], hidden, piles: { ...bare.piles, ...piles }, ...rest }];
+}
+
+test("a drag takes the run that fits its target, and any foundation stands for the card's own", () => {
+  const piles = { t1: ["9S", "8H", "7C"], t2: ["9C"], t3: ["AH"], t4: ["2S", "AD"] };
+  const [game, position] = tableOf("klondike", piles);
+  const drag = (pile, index, target) => {
+    const named = { index, card: piles[pile][index] };
+    return movesFor(game, position, { kind: "carry", pile, target, named });
+  };
+  for (const index of [0, 1, 2]) assert.deepEqual(drag("t1", index, "t2"), ["t1-t2:2"]);
+  assert.deepEqual(drag("t1", 0, "t5"), []);
+  assert.deepEqual(drag("t3", 0, "f1"), ["t3-f3"]);
+  assert.deepEqual(drag("t4", 0, "f2"), []);
+});
+
+test("Klondike is spent only if no card that the stock can bring up plays", () => {
+  const [piles, stock] = [{ t1: ["9S"] }, ["4C", "8H", "5D"]];
+  assert.equal(isSpent(...tableOf("klondike", piles, { stock })), false);
+  assert.equal(isSpent(...tableOf("klondike_3", piles, { stock })), true);
+  assert.equal(isSpent(...tableOf("klondike_3", piles, { stock: ["??", "??", "??"] })), false);
 });
 
 test("a position whose only moves go round in circles is spent", () => {

@@ -140,7 +140,7 @@ export const klondike = {
   cards: 52,
   suits: SUITS,
   homeSuits: HOME_SUITS,
-  keys: { d: STOCK, w: "w", f: "f1", ...Object.fromEntries(TABLEAU.map((t) => [t[1], t])) },
+  keys: { d: STOCK, w: "w", ...Object.fromEntries(TABLEAU.map((t) => [t[1], t])) },
   keysHelp: "D draws, W plays the waste, and 1 to 7 a pile.",
 
   deal(deck) {

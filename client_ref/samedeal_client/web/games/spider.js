@@ -52,6 +52,15 @@ const awaitsCard = (position) => TABLEAU.some((pile) => topOf(position, pile) ==
 const joinsSuit = (position, { source, target, count }) =>
   continues(position.piles[source].slice(-count)[0], topOf(position, target));
 
+/** @param {Position} position */
+function mayDraw(position) {
+  // A card that is still being dealt may complete a run, and so empty its pile.
+  if (awaitsCard(position)) return null;
+  const sizes = TABLEAU.map((pile) => position.piles[pile].length);
+  const cards = sizes.reduce((sum, size) => sum + size, cardsFaceDown(position));
+  return sizes.every(Boolean) || cards < TABLEAU.length;
+}
+
 /**
  * Move cards onto their own suit, or else onto another, or else to a space.
  * @param {Position} position
@@ -164,14 +173,7 @@ export const spider1 = {
     return TABLEAU.includes(target) && (!top || rankOf(top) === rankOf(card) + 1);
   },
 
-  mayDraw(position) {
-    // A card that is still being dealt may complete a run, and so empty its pile.
-    if (awaitsCard(position)) return null;
-    const sizes = TABLEAU.map((pile) => position.piles[pile].length);
-    const cards = sizes.reduce((sum, size) => sum + size, cardsFaceDown(position));
-    return sizes.every(Boolean) || cards < TABLEAU.length;
-  },
-
+  mayDraw,
   draw: (position) => collect(TABLEAU.reduce((next, pile) => carry(next, STOCK, pile), position)),
   afterMove: collect,
 
@@ -184,8 +186,9 @@ export const spider1 = {
   tap,
   finish: (position) => (position.stock.length ? [] : winByHabit(spider1, position, nextJoin)),
 
-  stockNote({ stock }) {
-    const deals = Math.floor(stock.length / TABLEAU.length);
+  stockNote(position) {
+    const deals = Math.floor(position.stock.length / TABLEAU.length);
+    if (deals && mayDraw(position) === false) return "Fill empty piles first";
     return deals ? `${deals} ${deals > 1 ? "deals" : "deal"}` : "";
   },
   layout: (aspect) => (aspect < 0.92 ? tallLayout(aspect) : wideLayout(aspect)),

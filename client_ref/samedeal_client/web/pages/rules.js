@@ -13,8 +13,8 @@ import {
   shuffle,
   worth,
 } from "../games/position.js";
-import { GAMES, gameById } from "../games/registry.js";
-import { recall } from "../net/saved.js";
+import { gameById } from "../games/registry.js";
+import { chosenGame } from "../net/offered.js";
 import { openLesson } from "../table/lesson.js";
 import { LESSONS } from "../table/lessons.js";
 import { describeMoves } from "../ui/commentary.js";
@@ -114,7 +114,7 @@ const gameLink = (game, shown) =>
 
 /** @param {Visit} visit */
 export function rulesPage({ session, args: [id], until }) {
-  const game = id ? gameById(id) : (GAMES.find((each) => each.id === recall("game")) ?? GAMES[0]);
+  const game = id ? gameById(id) : chosenGame();
   const practise = () => session.start({ type: "practice", game: game.id });
   return h(
     "div",
@@ -123,7 +123,7 @@ export function rulesPage({ session, args: [id], until }) {
     h(
       "nav",
       { class: "actions game-links", "aria-label": "Games" },
-      GAMES.map((each) => gameLink(each, game)),
+      session.games.map((each) => gameLink(each, game)),
     ),
     h(
       "section",
