@@ -1,6 +1,7 @@
 """Off the straight path in the terminal: slow and dead lines, deadlines, and double presses."""
 
 import asyncio
+import shutil
 
 import pytest
 
@@ -196,3 +197,20 @@ async def test_a_slow_line_shows_its_ping_and_is_credited(shared_server):
 async def measured(client):
     await client.ping()
     return client.ping_ms and client.ping_ms >= 120
+
+
+async def test_moves_that_the_store_has_lost_are_owned_up_to(server, redis, player, tmp_path):
+    client = await player(server)
+    race = await client.practice("bobby")
+    await race.move("draw")
+    shutil.copytree(redis.folder, tmp_path / "replica")
+    async with terminal(client) as screen:
+        await screen.table()
+        await screen.press("space", "space")
+        await eventually(lambda: race.seq == 3)
+        redis.kill()
+        shutil.copytree(tmp_path / "replica", redis.folder, dirs_exist_ok=True)
+        await asyncio.to_thread(redis.start)
+        await screen.sees("lost your last moves", "waste (1)")
+        await screen.press("space")
+        await eventually(lambda: race.history == {1: "draw", 2: "draw"})

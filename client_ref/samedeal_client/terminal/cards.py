@@ -65,8 +65,9 @@ class Canvas:
 
     def card(self, x: int, y: int, size: Size, card: str, paper: str, spot: Spot) -> None:
         lines = [""] * size.height
-        lines[-1] = f"{card_name(card)} ".rjust(size.width)
         lines[0] = f" {card_name(card)}"
+        if size.height > 2:
+            lines[-1] = f"{card_name(card)} ".rjust(size.width)
         self._block(x, y, size, lines, ink(card, paper), spot)
 
     def edge(self, x: int, y: int, height: int, card: str, paper: str, spot: Spot) -> None:
