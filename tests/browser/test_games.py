@@ -124,3 +124,21 @@ async def test_a_race_to_a_clear_that_finishes_itself(name, shared_server, open_
     await tab.click("Replay")
     dealt = sum(Run(game, seed).view().hidden.values())
     await expect(tab.page.locator('.pane [data-card="##"]')).to_have_count(2 * dealt)
+
+
+async def test_a_watcher_sees_cards_turn_up_at_an_open_table(shared_server, open_tab, join):
+    game = get_game("spider_2")
+    line = json.loads((VECTORS / "spider_2.json").read_text())["games"][0]
+    ada, grace = await join(shared_server, name="Ada"), await join(shared_server)
+    room = await ada.do("create_room", game=game.id, seats=2, seed=line["seed"], open_table=True)
+    tab = await open_tab(f"{shared_server.http}/#/watch/room/{room['code']}")
+    await grace.do("join_room", code=room["code"])
+    await ada.dealt()
+    run = Run(game, line["seed"])
+    for move in line["moves"].split()[:20]:
+        await ada.move(move)
+        run.play(move)
+    view, board = run.view(), tab.page.get_by_role("group", name="Board of Ada")
+    await expect(board.locator('[data-card="##"]')).to_have_count(sum(view.hidden.values()))
+    face_up = board.locator('.card:not([data-card="##"], .leaving)')
+    await expect(face_up).to_have_count(sum(map(len, view.piles.values())))

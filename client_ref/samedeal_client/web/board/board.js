@@ -78,7 +78,7 @@ export class Board {
     if (position === this.position) return;
     const before = this.position;
     this.position = position;
-    this.#layer.classList.toggle("still", still);
+    this.#layer.classList.toggle("still", still || !this.element.isConnected);
     const { arrivals, leavers } = this.#match(position);
     // Cards that were moved together fly together. Others leave one after another.
     const inTurn = arrivals.filter(({ dealt, pile }) => dealt || isFoundation(pile));

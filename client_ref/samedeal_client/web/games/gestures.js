@@ -76,9 +76,9 @@ function carried(game, position, source, chosen, index) {
   if (game.chains?.includes(source)) {
     return fits && count ? Array(count).fill(`${source}-${target}`) : [];
   }
+  if (home && count && count > 1) return [];
   const moves = movesFrom(game, position, source).filter((move) => move.target === target);
-  const move =
-    moves.find((each) => each.count === count) ?? (home && count && count > 1 ? null : moves[0]);
+  const move = moves.find((each) => each.count === count) ?? moves[0];
   return move ? [moveText(move)] : [];
 }
 

@@ -188,7 +188,7 @@ export const spider1 = {
 
   stockNote(position) {
     const deals = Math.floor(position.stock.length / TABLEAU.length);
-    if (deals && mayDraw(position) === false) return "Fill empty piles first";
+    if (deals && mayDraw(position) === false) return "No deal: a pile is empty";
     return deals ? `${deals} ${deals > 1 ? "deals" : "deal"}` : "";
   },
   layout: (aspect) => (aspect < 0.92 ? tallLayout(aspect) : wideLayout(aspect)),
