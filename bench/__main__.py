@@ -28,6 +28,7 @@ from bench.scenarios import (
     races,
     reconnect,
     soak,
+    start,
     storage,
 )
 from samedeal_protocol.games import GAMES
@@ -44,6 +45,7 @@ SCENARIOS = {
         races,
         reconnect,
         deals,
+        start,
         leaderboards,
         storage,
         lag,

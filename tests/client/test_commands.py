@@ -73,6 +73,12 @@ def test_two_bots_race_keep_their_ratings_and_leave_a_replay(server, start, monk
     assert "verifies" in output(start("verify", "-"), output(start("replay", race, "-o", "-")))
 
 
+def test_bots_that_wait_for_several_games_meet_in_the_one_they_share(server, start):
+    common = ("bot", "-s", server.address, "--or", "Klondike 3")
+    for bot in [start(*common, "-g", "signora"), start(*common, "--or", "spider-1")]:
+        assert re.search(r"^Race \w+: Klondike, draw 3, ", output(bot), re.MULTILINE)
+
+
 def test_bots_race_twice_in_a_room(shared_server, start):
     common = ("bot", "-s", shared_server.address, "-g", "blondes", "--races", 2)
     host = start(*common, "--new-room")

@@ -241,3 +241,23 @@ def test_the_manual_opens_with_a_bot_that_works(shared_server):
     code = code.replace("localhost:8765", shared_server.address)
     assert " Ada " in subprocess.check_output([sys.executable, "-c", code], text=True)
     assert [name for name in samedeal.__all__ if name not in manual] == []
+
+
+async def test_the_games_the_queues_and_a_hints_reason(shared_server, player):
+    ada, bo = await player(shared_server), await player(shared_server)
+    assert [game.family for game in await ada.games()][-3:] == ["Klondike", "Spider", "Spider"]
+
+    async def waited_for():
+        return [queue.game for queue in await bo.queues() if queue.people]
+
+    waiting = asyncio.create_task(ada.queue_any(["spider_2", "signora"]))
+    while not (games := await waited_for()):
+        assert not waiting.done()
+    assert games == ["signora", "spider_2"]
+    assert await ada.leave_queue() is None
+    with pytest.raises(samedeal.Withdrawn):
+        await waiting
+    assert await waited_for() == []
+
+    race = await ada.practice("klondike", seed="example-0")
+    assert await race.advice() == get_game("klondike").advise(race.board)

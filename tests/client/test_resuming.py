@@ -9,7 +9,7 @@ import pytest
 import samedeal_client as samedeal
 from samedeal_client import connection
 from samedeal_protocol.games import Run, get_game
-from tests.rig.races import SAMPLE_GAMES, secret_line, winnable
+from tests.rig.races import FIRST_GAMES, secret_line, winnable
 from tests.rig.waiting import eventually
 
 LOSSES = ["cut_at", "unavailable_at"]
@@ -237,7 +237,7 @@ async def test_patience_runs_out(shared_server, relay, player):
         await race.move("draw")
 
 
-@pytest.mark.parametrize("game", SAMPLE_GAMES)
+@pytest.mark.parametrize("game", [*FIRST_GAMES, "klondike"])
 async def test_a_whole_race_on_a_flaky_server(start_server, player, game):
     server = start_server(flaky=True)
     bots = [await player(server, bot=True) for _ in range(2)]
