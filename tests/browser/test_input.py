@@ -145,6 +145,8 @@ async def test_a_slide_goes_to_the_card_named_and_is_undone_whole(shared_server,
 
     await keys.type("121212")
     await keys.type("1q")
+    await tab.settled()
+    await tab.page.reload()
     made = await slides(2)
     for key in "1", "ArrowLeft", "ArrowLeft", "Enter":
         await keys.press(key)

@@ -20,6 +20,7 @@ import { recall, remember } from "./saved.js";
  * @property {[number, number][]} rises
  * @property {boolean} [unseen] Its result is still to be shown.
  * @property {number} [made] How many moves we had made, stored or not.
+ * @property {{seq: number, sizes: number[]}} [gestures] How many moves each made, up to `seq`.
  * @property {ClientMessage} [request] What started it.
  */
 
@@ -154,11 +155,17 @@ export class Race {
       case "board":
         this.#setClock(frame.ends_at, frame.lag_ms ?? 0);
         if (this.run) this.run.onBoard(frame);
-        else this.run = new Run(this.connection, this.game, frame);
+        else {
+          this.run = new Run(this.connection, this.game, frame);
+          const { gestures } = this.saved ?? {};
+          if (gestures?.seq === frame.seq) this.run.gestureSizes = gestures.sizes;
+        }
+        this.#saveGestures();
         break;
       case "moved":
         this.#setClock(this.header.ends_at - this.#lagMs, frame.lag_ms ?? 0);
         this.run?.onMoved(frame);
+        this.#saveGestures();
         if (frame.score > (this.rises.at(-1)?.[1] ?? this.openingScore)) {
           const elapsed = this.connection.now() - this.header.starts_at - this.#lagMs;
           this.rises.push([Math.round(elapsed), frame.score]);
@@ -183,6 +190,13 @@ export class Race {
       this.unseat();
       this.run.end();
     }
+  }
+
+  /** Keep what an undo needs to take back a whole slide after a reload. */
+  #saveGestures() {
+    const { run, game, header } = this;
+    if (!run?.settled || !game.chains || !hasFlag(header.mode, "undo")) return;
+    this.save({ gestures: { seq: run.seq, sizes: run.gestureSizes } });
   }
 
   /**

@@ -38,6 +38,8 @@ export class Run {
   /** The server no longer has the race. */
   vanished = new Emitter();
   over = false;
+  /** @type {number[]} How many moves each gesture made, since an undo takes all of them back. */
+  gestureSizes = [];
 
   #link;
   #race;
@@ -47,8 +49,6 @@ export class Run {
   #unstored = [];
   /** How many of those are on their way. */
   #sent = 0;
-  /** @type {number[]} How many moves each gesture made, since an undo takes all of them back. */
-  #gestureSizes = [];
   /** False from a refusal or a lost connection until we know again what is stored. */
   #inStep = true;
   /** Rises when what was sent is written off, so that its late refusals mean nothing. */
@@ -134,7 +134,7 @@ export class Run {
   /** Drop the input that isn't stored: the run has ended, or gone on elsewhere. */
   forget() {
     this.#gestures = [];
-    this.#gestureSizes = [];
+    this.gestureSizes = [];
     this.#unstored = [];
     this.#sent = 0;
     this.#attempt++;
@@ -169,10 +169,10 @@ export class Run {
       const [gesture, before] = [this.#gestures[0], this.position];
       const undoing = gesture.kind === "undo";
       const moves = undoing
-        ? Array(this.#gestureSizes.pop() ?? 1).fill(UNDO)
+        ? Array(this.gestureSizes.pop() ?? 1).fill(UNDO)
         : movesFor(this.game, before, gesture);
       if (!moves) break;
-      if (moves.length && !undoing) this.#gestureSizes.push(moves.length);
+      if (moves.length && !undoing) this.gestureSizes.push(moves.length);
       this.#gestures.shift();
       this.#unstored.push(...moves);
       this.position = this.#after(this.#unstored);
