@@ -70,6 +70,12 @@ def race_id(text: str) -> str:
     return _last_word(race or text)
 
 
+def player_id(text: str) -> str:
+    """A player's id, from the id or from a link to their profile."""
+    link = page_link(text)
+    return unwrapped((link and link.after("player")) or text).lower()
+
+
 def token(text: str) -> str:
     """A player's token, from the token or from their private link."""
     link = page_link(text)

@@ -4,6 +4,7 @@ What the players were told is kept beside the store, so a later release is held 
 recording one said while it ran, not to its own reading.
 """
 
+from tests.features.results import contest
 from tests.rig.races import FIRST_GAMES, in_room, ranked, secret_line
 from tests.rig.wire import Wire
 
@@ -44,6 +45,13 @@ class Story:
         await loser.result()
         self.replays[title] = winner.race
 
+    async def establish(self):
+        """One player wins a race and loses one against each of five others."""
+        regular, *others = await self.join(*(f"Regular {number}" for number in range(6)))
+        for other in others:
+            await contest(self, regular, other)
+            await contest(self, other, regular)
+
     async def daily(self, title, player, moves):
         start = await player.begin("daily", game=FINISHED)
         await player.play(secret_line(self.redis, player.race)[:moves])
@@ -83,6 +91,8 @@ class Story:
         await self.daily(None, cy, 50)
         await bo.begin("past_daily", game=FINISHED, date=self.dates[0])
         await self.finish("past_daily", bo)
+
+        await self.establish()
 
         self.admin("strike", cy.race, cy.id)
         self.admin("rename", cy.id, "Renamed")

@@ -80,7 +80,13 @@ def test_the_text_loads_whole(version, redis):
 @pytest.mark.parametrize("later_ms", [SOON_MS, 60 * DAY_MS])
 async def test_profiles_boards_and_replays_read_as_they_did(later_ms, reopen, facts, wire):
     reader = await wire(reopen(later_ms))
-    lapsed = {"current"} if later_ms > DAY_MS else ()
+    lapsed = {"current", "recent_race"} if later_ms > DAY_MS else ()
+    profiles = [answer for _, answer in facts["reads"] if answer["type"] == "profile"]
+    names = {profile["player"]["id"]: profile["player"]["name"] for profile in profiles}
+    # Release 1.0.0 wrongly left a renamed opponent's former name in a history.
+    for past in (past for profile in profiles for past in profile["races"]):
+        if opponent := past.get("opponent"):
+            opponent["name"] = names.get(opponent["id"], opponent["name"])
     for request, answer in facts["reads"]:
         assert_same(answer, await reader.do(**request), loose=lapsed)
 

@@ -4,10 +4,12 @@ import json
 from collections import Counter, defaultdict
 from typing import NamedTuple
 
+from samedeal_protocol.games import get_game
 from samedeal_protocol.messages import Standing
 from samedeal_protocol.verify import VerifyError, verify
 from samedeal_server.leaderboards import points
-from samedeal_server.ratings.strength import Strength, after_race
+from samedeal_server.ratings import stakes
+from samedeal_server.ratings.strength import Strength
 
 from .cluster import NODES
 from .players import SHORT_CLOCK_S
@@ -36,6 +38,7 @@ def check(ledger, store, logs):
         *_records(store, records),
         *_histories(records, histories),
         *_ratings(store, records, histories),
+        *_progress(store, records),
         *_boards(store, records),
         *leaks(store),
         *_logs(logs),
@@ -133,6 +136,7 @@ def _ratings(store, records, histories):
             if race in records and records[race].rated:
                 turns[player, records[race].game].append(race)
     strengths, waiting = defaultdict(Strength), list(turns)
+    contested, met_at = Counter(), defaultdict(list)
     while waiting:
         if not (line := turns[waiting.pop()]):
             continue
@@ -140,11 +144,19 @@ def _ratings(store, records, histories):
         keys = [(run.player.id, record.game) for run in record.runs]
         if any(turns[key][:1] != [record.race] for key in keys):
             continue
-        after = after_race([strengths[key] for key in keys], [run.place for run in record.runs])
-        for key, run, new in zip(keys, record.runs, after, strict=True):
-            if (run.rating, run.rating_change) != (new.rating, new.rating - strengths[key].rating):
-                yield Finding("wrong rating", f"race {record.race} should give {key} {new.rating}")
+        entrants = [
+            stakes.Entrant(strengths[key], contested[key], run.place, _was_played(record, run))
+            for key, run in zip(keys, record.runs, strict=True)
+        ]
+        ended_at, met = int(store.values[f"sd:race:{record.race}"]["ended_at"]), frozenset(keys)
+        after = stakes.rate(*entrants, stakes.meetings_in_a_day(met_at[met], ended_at))
+        met_at[met].append(ended_at)
+        for key, run, (new, reduced) in zip(keys, record.runs, after, strict=True):
+            shown = new.rating, new.rating - strengths[key].rating, reduced
+            if (run.rating, run.rating_change, run.rating_reduced) != shown:
+                yield Finding("wrong rating", f"race {record.race} should give {key} {shown}")
             strengths[key] = new
+            contested[key] += all(entrant.played for entrant in entrants)
             turns[key].pop(0)
         waiting += keys
     due = {key: strength.stored() for key, strength in strengths.items()}
@@ -157,8 +169,37 @@ def _ratings(store, records, histories):
     yield from _differences("wrong rating", due, found)
 
 
-def _boards(store, records):
+def _was_played(record, run):
+    return stakes.was_played(get_game(record.game), run)
+
+
+def _contests(records):
+    """For each player and game, the opponent in each of their contested races."""
+    opponents = defaultdict(list)
+    for record in records.values():
+        if record.rated and all(_was_played(record, run) for run in record.runs):
+            for run, other in zip(record.runs, reversed(record.runs), strict=True):
+                opponents[run.player.id, record.game].append(other.player.id)
+    return opponents
+
+
+def _progress(store, records):
+    """The contested races and opponents that are counted towards `established`."""
     due = {}
+    for (player, game), met in _contests(records).items():
+        due[player, f"contested:{game}"] = min(len(met), 10)
+        due[player, f"opponents:{game}"] = min(len(set(met)), 5)
+    found = {
+        (player, name): len(value.split())
+        for player, fields in store.under("player").items()
+        for name, value in fields.items()
+        if name.startswith(("contested:", "opponents:"))
+    }
+    yield from _differences("wrong board", due, found)
+
+
+def _boards(store, records):
+    due, contests = {}, _contests(records)
     for record in records.values():
         for run in _live_runs(record):
             player = run.player.id
@@ -166,6 +207,9 @@ def _boards(store, records):
             if record.rated:
                 stored = store.values[f"sd:player:{player}"].get(f"rating:{record.game}")
                 due[f"{pool}:rating", player] = Strength.load(stored).rating
+                met = contests[player, record.game]
+                if len(met) >= 10 and len(set(met)) >= 5:
+                    due[f"{pool}:established", player] = Strength.load(stored).rating
             if record.rated and run.outcome == "cleared":
                 key = f"{pool}:fastest", player
                 due[key] = max(-run.time_ms, due.get(key, -run.time_ms))

@@ -1,6 +1,7 @@
 """Reading results, and short ways to get one."""
 
-from tests.rig.races import ranked
+from samedeal_protocol.games import Run, get_game
+from tests.rig.races import ranked, secret_line, secret_seed
 
 
 def standing(end, player):
@@ -16,11 +17,24 @@ def sent(client, type):
 
 
 async def beat(winner, loser, game="bobby"):
-    """A short rated race, and its race_end."""
+    """A rated race in which the loser stops at once, and its race_end."""
     await ranked(winner, loser, game)
     await winner.play_to(2)
     await winner.stop()
     await loser.stop()
+    await loser.result()
+    return await winner.result()
+
+
+async def contest(club, winner, loser):
+    """A short rated race of Bobby in which both really play, and its race_end."""
+    race = (await ranked(winner, loser))["race"]
+    run, line = Run(get_game("bobby"), secret_seed(club.redis, race)), secret_line(club.redis, race)
+    for player, score in (loser, 11), (winner, 12):
+        while run.score < score:
+            run.play(line[run.seq])
+        await player.play(run.moves)
+        await player.stop()
     await loser.result()
     return await winner.result()
 

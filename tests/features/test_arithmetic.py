@@ -6,10 +6,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from samedeal_server.days import date_of, day_of
+from samedeal_protocol.games import get_game
+from samedeal_protocol.messages import RunRecord
+from samedeal_server.days import DAY_MS, date_of, day_of
 from samedeal_server.leaderboards import points
 from samedeal_server.matchmaking import pairing
 from samedeal_server.matchmaking.shapes import Ticket
+from samedeal_server.ratings.stakes import Entrant, meetings_in_a_day, rate, was_played
 from samedeal_server.ratings.strength import Strength, after_race
 
 pytestmark = pytest.mark.lowest_versions
@@ -77,6 +80,58 @@ def test_a_win_against_an_equal_is_worth_less_as_the_rating_settles():
         gains.append(after_race([own, own], [1, 2])[0].rating - 1500)
         own, _ = after_race([own, own], [1, 1])
     assert [gains[race - 1] for race in (1, 10, 50, 100, 300)] == [105, 75, 28, 16, 8]
+
+
+entrants = st.builds(Entrant, strengths, st.integers(0, 10), st.integers(1, 2), st.booleans())
+
+
+@seeded
+@given(entrants, entrants, st.integers(0, 6))
+def test_a_race_counts_in_full_unless_the_player_is_told_why_not(first, second, meetings):
+    full = after_race([first.strength, second.strength], [first.place, second.place])
+    rated = rate(first, second, meetings)
+    assert rated == rate(second, first, meetings)[::-1]
+    for own, whole, (new, reduced) in zip((first, second), full, rated, strict=True):
+        old = own.strength
+        assert new.races == old.races + 1 and (reduced or new == whole)
+        assert min(old.mu, whole.mu) <= new.mu <= max(old.mu, whole.mu)
+
+
+@seeded
+@given(strengths, strengths, st.integers(0, 10), st.integers(0, 6))
+def test_one_who_hardly_plays_pays_in_full_and_gives_little_while_new(own, other, had, meetings):
+    won, lost = rate(Entrant(own, 0, 1, True), Entrant(other, had, 2, False), meetings)
+    full = after_race([own, other], [1, 2])
+    assert lost == (full[1], None)
+    if had < 10:
+        assert won.reduced == "walkover" and won.strength.rating - own.rating <= 4
+    elif meetings < 2:
+        assert won == (full[0], None)
+
+
+def test_wins_over_one_opponent_fade_within_a_day():
+    pair = Entrant(Strength(), 0, 1, True), Entrant(Strength(), 0, 2, True)
+    gains = [rate(*pair, meetings)[0].strength.rating - 1500 for meetings in range(7)]
+    assert gains == [105, 105, 53, 26, 11, 0, 0]
+    assert meetings_in_a_day([0, 1, DAY_MS], now=DAY_MS) == 2
+
+
+@pytest.mark.parametrize(
+    ("score", "moves", "last_ms", "outcome", "played"),
+    [
+        (1, 0, 0, "absent", False),
+        (10, 200, 59_999, "stopped", False),
+        (10, 29, 290_000, "beaten", False),
+        (2, 30, 60_000, "stopped", True),
+        (11, 25, 900, "stopped", True),
+        (4, 20, 900, "stuck", True),
+    ],
+)
+def test_what_counts_as_really_playing(score, moves, last_ms, outcome, played):
+    run = RunRecord.model_construct(
+        score=score, outcome=outcome, moves=["draw"] * moves, times_ms=[last_ms] * moves
+    )
+    assert was_played(get_game("bobby"), run) == played
 
 
 @seeded

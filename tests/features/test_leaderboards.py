@@ -1,4 +1,4 @@
-"""The four boards, and profiles."""
+"""The boards, and profiles."""
 
 import random
 
@@ -6,10 +6,10 @@ import pytest
 
 from samedeal_server.days import DAY_MS, date_of, day_of
 from samedeal_server.leaderboards import points
-from tests.features.results import beat, daily_run, standing
+from tests.features.results import contest, daily_run, standing
 from tests.rig.races import ranked, secret_line
 
-BOARDS = "rating", "daily", "season", "fastest"
+BOARDS = "established", "rating", "daily", "season", "fastest"
 
 
 async def page(client, board, game="bobby", **ask):
@@ -24,9 +24,11 @@ def crowd(redis, board, date, players):
     """Put these players and 120 more on a board with five different results."""
     rng = random.Random(board)
     name = {"daily": f"daily:{date}", "season": f"season:{date[:7]}"}.get(board, board)
-    merit = {"rating": lambda n: 1500 + n, "fastest": lambda n: -60_000 - n}.get(
-        board, lambda n: points.pack(52, 60_000 + n)
-    )
+    merit = {
+        "established": lambda n: 1500 + n,
+        "rating": lambda n: 1500 + n,
+        "fastest": lambda n: -60_000 - n,
+    }.get(board, lambda n: points.pack(52, 60_000 + n))
     ids = [player.id for player in players] + [f"crowd{n}" for n in range(120)]
     redis.db.zadd(f"sd:board:bobby:humans:{name}", {id: merit(rng.randrange(5)) for id in ids})
 
@@ -132,7 +134,7 @@ async def test_fastest_holds_each_players_best_rated_clear(club, join):
 
 async def test_the_rating_board_shows_the_latest_rating_and_name(club, join):
     ada, bo = await join(club), await join(club)
-    await beat(ada, bo)
+    await contest(club, ada, bo)
     await ada.do("set_name", name="Countess")
     first, second = [(await page(player, "rating"))["own"] for player in (ada, bo)]
     assert (first["rating"], first["races"], first["provisional"]) == (1605, 1, True)
@@ -159,7 +161,7 @@ async def test_odd_leaderboard_requests(shared_server, wire, code, ask):
 
 async def test_a_profile_pages_the_history_newest_first(club, join, wire):
     ada, bo, reader = await join(club, name="Ada"), await join(club), await wire(club)
-    ends = [await beat(ada, bo), await daily_run(ada)]
+    ends = [await contest(club, ada, bo), await daily_run(ada)]
     for _ in range(5):
         await ada.begin("practice", game="blondes_and_brunettes", seed="any")
         await ada.stop()

@@ -5,7 +5,7 @@ import asyncio
 import pytest
 
 from samedeal_server.ratings.strength import Strength, after_race
-from tests.features.results import beat, outcomes, rating_of, sent, standing
+from tests.features.results import beat, contest, outcomes, rating_of, sent, standing
 from tests.rig.races import in_room, ranked, secret_line, verified
 from tests.rig.waiting import eventually
 
@@ -14,7 +14,7 @@ pytestmark = pytest.mark.lowest_versions
 
 async def test_race_end_carries_each_ratings_change(club, join):
     ada, bo = await join(club), await join(club)
-    end = await beat(ada, bo)
+    end = await contest(club, ada, bo)
 
     newcomer = {"game": "bobby", "rating": 1500, "races": 0, "provisional": True}
     assert ada.start["ratings"] == {ada.id: newcomer, bo.id: newcomer}
@@ -184,8 +184,8 @@ async def test_two_races_of_one_player_that_settle_together_both_count(club, joi
     for _ in range(4):
         opponents.append(await join(club))
         races.append((await ranked(ada, opponents[-1]))["race"])
-        await opponents[-1].move("draw")
-        await ada.play_to(2)
+        await opponents[-1].play_to(11)
+        await ada.play(secret_line(club.redis, ada.race)[:-1])
         await ada.stop()
     # One sweep ends them all, so each settlement starts from the same rating.
     club.redis.advance(301)

@@ -218,7 +218,7 @@ class GetLeaderboard(Message):
 
     type: Literal["get_leaderboard"] = "get_leaderboard"
     game: GameId
-    board: Id = Field(description="`rating`, `daily`, `season` or `fastest`.")
+    board: Id = Field(description="`established`, `rating`, `daily`, `season` or `fastest`.")
     date: Date | None = optional("The day of `daily`, or any day in `season`; today by default.")
     bots: bool | None = optional("True for the bots' board; people's by default, whoever asks.")
     offset: int | None = optional("Entries to skip.", **_OFFSET)

@@ -28,16 +28,20 @@ class Result(Model):
         description="`cleared`, `stuck`, `stopped`, `timeout`, `absent`, `beaten` or "
         "`move_limit`; an open set."
     )
+    lag_ms: int | None = optional("The time credited for waiting on the network, if any.")
     rating: int | None = optional("After a rated race: the new rating.")
     rating_change: int | None = optional("After a rated race: how far the rating moved.")
     provisional: bool | None = optional("After a rated race: whether the rating is provisional.")
+    rating_reduced: str | None = optional(
+        "Why the rating moved less than usual: `walkover` if the opponent is new and hardly "
+        "played, `repeat` if these two have raced often in the last day; an open set."
+    )
 
 
 class Standing(Result):
     """One player's result in a race."""
 
     player: Player = Field(description="Whose run it was.")
-    lag_ms: int | None = optional("The time credited for waiting on the network, if any.")
 
 
 class RunRecord(Standing):
@@ -74,6 +78,14 @@ class Rating(Model):
     provisional: bool = Field(description="True for the first 10 rated races.")
 
 
+class Needs(Model):
+    """What a player still lacks for a place on a game's `established` board."""
+
+    races: int = Field(description="How many more rated races in which both players really play.")
+    opponents: int = Field(description="How many more different opponents in such races.")
+    recent_race: bool = Field(description="True if they lack a rated race in the last 30 days.")
+
+
 class Streak(Model):
     """A player's attempts at one game's daily, each on the next UTC day or within 48 hours."""
 
@@ -92,6 +104,7 @@ class PastRace(Result):
     players: int = Field(description="How many runs the race had.")
     opponent: Player | None = optional("The best placed of the others.")
     date: str | None = optional("For a daily or a past daily: its date.")
+    struck: bool | None = optional("True if the operator has taken the result off the boards.")
 
 
 class Entry(Model):
@@ -99,18 +112,19 @@ class Entry(Model):
 
     rank: int = Field(description="From 1. Equal results share a rank.")
     player: Player = Field(description="Whose line it is.")
-    rating: int | None = optional("On `rating`.")
-    races: int | None = optional("On `rating`: rated races so far.")
-    provisional: bool | None = optional("On `rating`: whether the rating is provisional.")
+    rating: int | None = optional("On `established` and `rating`.")
+    races: int | None = optional("With `rating`: rated races so far.")
+    provisional: bool | None = optional("With `rating`: whether it is provisional.")
     score: int | None = optional("On `daily` and `fastest`; on `season`, the month's sum.")
     time_ms: int | None = optional("On `daily` and `fastest`; on `season`, the month's sum.")
     race: str | None = optional("On `daily` and `fastest`: the race, for `get_replay`.")
+    needs: Needs | None = optional("In `contenders`: what the player still lacks.")
 
 
 class DailyResult(Model):
     """Where a daily run stands."""
 
     date: str = Field(description="The UTC day on which the run started.")
-    rank: int | None = Field(description="On that day's board, now; null if it was struck.")
+    rank: int | None = Field(description="On that day's board, now; null if it is struck.")
     total: int = Field(description="Results on that board, now.")
     streak: int = Field(description="The streak, up to and including this attempt.")

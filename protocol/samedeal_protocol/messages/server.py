@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from .fields import Commitment, GameId, Message, Mode, Model, RaceId, Score, optional
-from .results import DailyResult, Entry, PastRace, Player, Rating, Record, Standing, Streak
+from .results import DailyResult, Entry, Needs, PastRace, Player, Rating, Record, Standing, Streak
 
 Now = Annotated[int, Field(description="The server's clock, in Unix milliseconds.")]
 EndsAt = Annotated[int, Field(description="When the clock runs out.")]
@@ -52,7 +52,7 @@ class Pong(Message):
 
 
 class Renamed(Message):
-    """Your name has changed. Races under way and old records keep the former one."""
+    """You or the operator changed your name. The records of past races keep the former one."""
 
     type: Literal["renamed"] = "renamed"
     player: Player = Field(description="You.")
@@ -219,6 +219,7 @@ class DailyInfo(Message):
     streak_ends_at: int | None = optional("When the streak lapses without another attempt.")
     race: str | None = Field(description="Your attempt, if you have started it.")
     own: Entry | None = Field(description="Your result, if your attempt has ended.")
+    struck: bool | None = optional("True if the operator has struck your result: `own` is null.")
 
 
 class Leaderboard(Message):
@@ -226,13 +227,18 @@ class Leaderboard(Message):
 
     type: Literal["leaderboard"] = "leaderboard"
     game: GameId
-    board: str = Field(description="`rating`, `daily`, `season` or `fastest`; an open set.")
+    board: str = Field(description="As it was asked for.")
     total: int = Field(description="Entries on the whole board.")
     entries: list[Entry] = Field(description="This page, best first.")
     offset: int = Field(0, description="Entries before this page.")
     bots: bool = Field(False, description="Whether it is the bots' board.")
     date: str | None = optional("The day of `daily`, or the first day of `season`.")
     own: Entry | None = optional("After `hello`: your own entry, if you are on this board.")
+    needs: Needs | None = optional("On `established`, after `hello`: what you lack for a place.")
+    contenders: list[Entry] | None = optional(
+        "On `established`, to fill a short first page: the best rated of those who have no place "
+        "yet, as on `rating`."
+    )
 
 
 class Profile(Message):
@@ -245,6 +251,9 @@ class Profile(Message):
     streaks: list[Streak] = Field(description="One for each game.")
     total: int = Field(description="Races in the history, which keeps the latest 1,000.")
     races: list[PastRace] = Field(description="This page of the history, newest first.")
+    needs: dict[str, Needs] | None = optional(
+        "By game, where the player has had a rated race and isn't on `established`."
+    )
 
 
 class Replay(Message):

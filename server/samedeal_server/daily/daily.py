@@ -65,6 +65,7 @@ class Daily(Feature):
             streak_ends_at=standing.streak.ends_at if streak else None,
             race=standing.attempt,
             own=standing.own.shown(game, "daily") if standing.own else None,
+            struck=standing.struck or None,
         )
 
     @handles(m.Daily)

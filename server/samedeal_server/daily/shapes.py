@@ -25,4 +25,5 @@ class Streak(Shape):
 
 class DailyStanding(Page):
     attempt: str | None = None
+    struck: bool = False
     streak: Streak = Streak()

@@ -15,7 +15,7 @@ from samedeal_server.storage.store import Store
 from . import points
 
 _PAGE = 20
-_BOARDS = ("rating", "daily", "season", "fastest")
+_BOARDS = ("established", "rating", "daily", "season", "fastest")
 
 
 class StoredEntry(Shape):
@@ -24,10 +24,11 @@ class StoredEntry(Shape):
     points: float
     rating: str | None = None
     race: str | None = None
+    needs: m.Needs | None = None
 
     def shown(self, game: Game, board: str) -> m.Entry:
         facts: dict[str, Any]
-        if board == "rating":
+        if board in ("established", "rating"):
             strength = Strength.load(self.rating)
             facts = {"races": strength.races, "provisional": strength.provisional}
             facts["rating"] = int(self.points)
@@ -35,7 +36,9 @@ class StoredEntry(Shape):
             facts = {"score": game.cards, "time_ms": -int(self.points)}
         else:
             facts = dict(zip(("score", "time_ms"), points.unpack(self.points), strict=True))
-        return m.Entry(rank=self.rank, player=self.player, race=self.race, **facts)
+        return m.Entry(
+            rank=self.rank, player=self.player, race=self.race, needs=self.needs, **facts
+        )
 
 
 class Page(Shape):
@@ -43,6 +46,8 @@ class Page(Shape):
     total: int
     entries: Items[StoredEntry]
     own: StoredEntry | None = None
+    needs: m.Needs | None = None
+    contenders: Items[StoredEntry] | None = None
 
 
 class Leaderboards(Feature):
@@ -81,4 +86,6 @@ class Leaderboards(Feature):
             bots=bool(ask.bots),
             date=date,
             own=page.own.shown(game, board) if page.own else None,
+            needs=page.needs,
+            contenders=[entry.shown(game, board) for entry in page.contenders or ()] or None,
         )

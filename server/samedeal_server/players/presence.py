@@ -7,7 +7,7 @@ player, and let each feature send what the connection lacks.
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 
-from samedeal_protocol.messages import CloseCode, Hello, Player
+from samedeal_protocol.messages import CloseCode, Hello, Player, Renamed
 from samedeal_server.background import Background
 from samedeal_server.connection import Connection
 from samedeal_server.feature import Feature, notified
@@ -29,6 +29,12 @@ class _Present:
 
     async def refresh(self) -> None:
         await self.presence.catch_up(self.connection, await self.presence.read(self.connection))
+
+
+def _tell_if_renamed(connection: Connection, name: str | None) -> None:
+    if name and connection.player and connection.player.name != name:
+        connection.player = connection.player.model_copy(update={"name": name})
+        connection.send(Renamed(player=connection.player))
 
 
 class Presence(Feature):
@@ -77,6 +83,7 @@ class Presence(Feature):
         self, connection: Connection, state: PlayerState, arriving: bool = False
     ) -> None:
         if state.conn == connection.id:
+            _tell_if_renamed(connection, state.name)
             for step in self.catch_up_steps:
                 await step(connection, state, arriving)
         elif state.banned:

@@ -26,6 +26,7 @@ class PlayerState(Shape):
     conn: str | None = None
     since: int = 0
     banned: bool = False
+    name: str | None = None
     welcome: WelcomeFields
     sections: dict[str, Any]
 

@@ -2,8 +2,6 @@
 
 from typing import Any
 
-from pydantic import Json
-
 from samedeal_protocol import messages as m
 from samedeal_protocol.games import GAMES
 from samedeal_server.connection import Connection
@@ -25,7 +23,8 @@ class _Stored(Shape):
     ratings: dict[str, str]
     streaks: dict[str, Streak]
     total: int
-    races: Items[Json[m.PastRace]]
+    races: Items[m.PastRace]
+    needs: dict[str, m.Needs]
 
 
 def history_line(state: RaceState, result: Result, own: m.Standing) -> dict[str, Any]:
@@ -44,6 +43,30 @@ def history_line(state: RaceState, result: Result, own: m.Standing) -> dict[str,
     return {"history": past.model_dump_json()}
 
 
+async def read_profile(store: Store, player: str, offset: int, limit: int) -> m.Profile:
+    stored = await store.fetch(
+        _Stored,
+        "profiles.profiles.read_profile",
+        player=player,
+        games=list(GAMES),
+        offset=offset,
+        limit=limit,
+    )
+    now, streaks = stored.now, stored.streaks
+    return m.Profile(
+        player=stored.player,
+        created_at=stored.created_at,
+        ratings=[Strength.load(stored.ratings.get(game)).shown(game) for game in GAMES],
+        streaks=[
+            m.Streak(game=game, current=streaks[game].current(now), best=streaks[game].best)
+            for game in GAMES
+        ],
+        total=stored.total,
+        races=stored.races,
+        needs=stored.needs or None,
+    )
+
+
 class Profiles(Feature):
     def __init__(self, store: Store) -> None:
         self._store = store
@@ -55,24 +78,5 @@ class Profiles(Feature):
         if player is None:
             message = "Name a `player`, or send `hello` for your own."
             raise Refusal(m.ErrorCode.HELLO_REQUIRED, message)
-        stored = await self._store.fetch(
-            _Stored,
-            "profiles.profiles.read_profile",
-            player=player,
-            games=list(GAMES),
-            offset=ask.offset or 0,
-            limit=ask.limit or _PAGE,
-        )
-        now, streaks = stored.now, stored.streaks
-        return m.Profile(
-            ref=ask.ref,
-            player=stored.player,
-            created_at=stored.created_at,
-            ratings=[Strength.load(stored.ratings.get(game)).shown(game) for game in GAMES],
-            streaks=[
-                m.Streak(game=game, current=streaks[game].current(now), best=streaks[game].best)
-                for game in GAMES
-            ],
-            total=stored.total,
-            races=stored.races,
-        )
+        profile = await read_profile(self._store, player, ask.offset or 0, ask.limit or _PAGE)
+        return profile.model_copy(update={"ref": ask.ref})

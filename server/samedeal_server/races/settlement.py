@@ -9,7 +9,8 @@ from samedeal_protocol.games import commitment, get_game
 from samedeal_protocol.messages import RECORD_VERSION, Outcome, Record, RunRecord, Standing
 from samedeal_protocol.modes import Flag
 from samedeal_protocol.standings import places
-from samedeal_server.ratings.strength import Strength, after_race
+from samedeal_server.ratings import stakes
+from samedeal_server.ratings.strength import Strength
 from samedeal_server.storage.shapes import Shape
 
 from . import ghosts
@@ -24,6 +25,8 @@ class RatingChange(Shape):
     was: str | None
     now: str
     shown: int
+    #: Whether both players really played.
+    contested: bool
 
 
 class SettledRun(Shape):
@@ -117,13 +120,29 @@ def _placed(runs: list[RunRecord]) -> list[RunRecord]:
 def _rated(
     state: RaceState, runs: list[RunRecord]
 ) -> tuple[list[RunRecord], dict[str, RatingChange]]:
-    stored = [state.runs[run.player.id].rating for run in runs]
-    before = [Strength.load(text) for text in stored]
-    after = after_race(before, [run.place for run in runs])
+    assert state.ended_at is not None
+    stored = [state.runs[run.player.id] for run in runs]
+    game = get_game(state.game)
+    first, second = (
+        stakes.Entrant(
+            Strength.load(own.rating), own.contested, run.place, stakes.was_played(game, run)
+        )
+        for run, own in zip(runs, stored, strict=True)
+    )
+    after = stakes.rate(first, second, stakes.meetings_in_a_day(state.met_at, state.ended_at))
     rated, changes = [], {}
-    for run, was, old, new in zip(runs, stored, before, after, strict=True):
-        change = new.rating - old.rating
-        shown = {"rating": new.rating, "rating_change": change, "provisional": new.provisional}
+    for run, own, (new, reduced) in zip(runs, stored, after, strict=True):
+        shown = {
+            "rating": new.rating,
+            "rating_change": new.rating - Strength.load(own.rating).rating,
+            "provisional": new.provisional,
+            "rating_reduced": reduced,
+        }
         rated.append(run.model_copy(update=shown))
-        changes[run.player.id] = RatingChange(was=was, now=new.stored(), shown=new.rating)
+        changes[run.player.id] = RatingChange(
+            was=own.rating,
+            now=new.stored(),
+            shown=new.rating,
+            contested=first.played and second.played,
+        )
     return rated, changes

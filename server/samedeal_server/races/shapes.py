@@ -72,8 +72,9 @@ class RunState(Shape):
     conn: str | None = None
     #: Only where the script says that it comes.
     log: str | None = None
-    #: The player's rating now. It is read only for settling.
+    #: The player's rating now, and their contested races. They are read only for settling.
     rating: str | None = None
+    contested: int = 0
 
     def moves(self) -> list[str]:
         return self._log()[0::2]
@@ -126,7 +127,8 @@ class RaceState(Shape):
     ended_at: int | None = None
     #: Whether it spanned a long outage.
     spoiled: bool = False
-    #: These two are read only for settling.
+    #: These three are read only for settling. `met_at` is when the players' last races ended.
+    met_at: Items[int] = Field(default_factory=list)
     solution: str | None = Field(None, repr=False)
     ghost_run: Json[RunRecord] | None = Field(None, repr=False)
     result: Json[Result] | None = None

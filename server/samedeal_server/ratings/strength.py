@@ -39,6 +39,11 @@ class Strength:
     def provisional(self) -> bool:
         return self.races < PROVISIONAL_RACES
 
+    def towards(self, after: "Strength", weight: float) -> "Strength":
+        """The strength after a race that counts only for this share of a whole one."""
+        mu = self.mu + weight * (after.mu - self.mu)
+        return Strength(mu, self.sigma + weight * (after.sigma - self.sigma), after.races)
+
     def shown(self, game: str) -> Rating:
         return Rating(game=game, rating=self.rating, races=self.races, provisional=self.provisional)
 

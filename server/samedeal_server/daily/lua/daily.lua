@@ -13,6 +13,7 @@ local hooks = require('storage.hooks')
 local players = require('players.players')
 local presence = require('players.presence')
 local refusals = require('storage.refusals')
+local results = require('leaderboards.results')
 local seating = require('races.seating')
 
 local daily = {}
@@ -69,6 +70,7 @@ function daily.read_standing(args)
   })
   if args.player then
     page.attempt = daily.attempt_of(args.player, args.game, args.date)
+    page.struck = page.attempt and results.is_struck(args.player, page.attempt)
     page.streak = daily.streak_of(args.player, args.game)
   end
   return page

@@ -1,72 +1,107 @@
--- An operator's changes. They run with no node, so they must not call `clock.beat`.
+-- An operator's changes. They run with no node, so they must not call `clock.beat`. One that finds
+-- its work done changes nothing, and isn't logged again.
+--
+-- `args.dates` are the consecutive days whose boards may still be kept.
 
-local boards = require('leaderboards.boards')
+local actions = require('moderation.actions')
+local daily = require('daily.daily')
 local db = require('storage.db')
+local entries = require('leaderboards.entries')
 local hooks = require('storage.hooks')
 local players = require('players.players')
 local presence = require('players.presence')
 local races = require('races.races')
 local refusals = require('storage.refusals')
+local results = require('leaderboards.results')
 
 local moderation = {}
 
--- Wraps a change to `args.player`, and returns the player as they are after it.
+-- Wraps a change to `args.player`. The change returns a refusal, or the fields of a `Change`.
 local function changing_player(change)
   return function(args)
     if db.call('EXISTS', players.key(args.player)) == 0 then return players.unknown() end
-    change(args.player, args)
-    return players.public(args.player)
+    local reply = change(args.player, args)
+    if not reply.refused then reply.player = players.public(args.player) end
+    return reply
+  end
+end
+
+-- A race keeps the names that it was seated with, and its result and record take them from there.
+local function rename_in_unsettled_races(id, name)
+  for _, race in ipairs(db.words(db.call('HGET', players.key(id), 'unsettled'))) do
+    local seats = cjson.decode(db.call('HGET', races.key(race), 'seats') or '[]')
+    for _, seat in ipairs(seats) do
+      if seat.player.id == id then
+        seat.player.name = name
+        db.call('HSET', races.key(race), 'seats', cjson.encode(seats))
+      end
+    end
   end
 end
 
 moderation.rename = changing_player(function(id, args)
+  local was = db.get(players.key(id), 'name', 'name_locked')
+  if was.name == args.name and (was.name_locked ~= nil) == args.lock then return {changed = false} end
+  actions.add('rename', args, 'to ' .. args.name .. (args.lock and ', locked' or ', not locked'))
   db.call('HDEL', players.key(id), 'name_locked')
   if args.lock then db.call('HSET', players.key(id), 'name_locked', '1') end
   players.rename(id, args.name)
+  rename_in_unsettled_races(id, args.name)
+  presence.notify(id)
+  return {changed = true}
 end)
 
-moderation.ban = changing_player(function(id)
-  db.call('HSET', players.key(id), 'banned', '1')
+moderation.ban = changing_player(function(id, args)
+  if db.call('HSETNX', players.key(id), 'banned', '1') == 0 then return {changed = false} end
+  entries.hide(id, args.dates)
+  actions.add('ban', args)
   hooks.run('release_player', id)
   presence.notify(id)
   local conn = presence.connection_of(id)
   if conn then presence.disconnect(conn) end
+  return {changed = true}
 end)
 
-moderation.unban = changing_player(function(id) db.call('HDEL', players.key(id), 'banned') end)
+moderation.unban = changing_player(function(id, args)
+  if db.call('HDEL', players.key(id), 'banned') == 0 then return {changed = false} end
+  entries.restore(id, args.dates)
+  actions.add('unban', args)
+  return {changed = true}
+end)
 
--- One step of taking a player off every board.
-function moderation.remove_from_boards(args)
-  local cursor, keys = unpack(db.call('SCAN', args.cursor, 'MATCH', 'sd:board:*', 'COUNT', 1000))
-  for _, key in ipairs(keys) do db.call('ZREM', key, args.player) end
-  return {cursor = cursor}
-end
-
--- Take one player's result in one race off the daily, season and fastest boards.
-function moderation.strike(args)
-  local id, race = args.player, db.get(races.key(args.race), 'game', 'date', 'players', 'result')
-  if not race.game then return races.unknown() end
-  if not db.has_word(race.players, id) then
-    return refusals.new('not_found', 'That player has no run in that race.')
-  end
-  if not race.result then return races.unfinished() end
-  local bot, struck_from = players.public(id).bot, {}
-
-  if races.has_flag(args.race, 'daily') then
-    local day = boards.key(race.game, bot, 'daily:' .. race.date)
-    local season = boards.key(race.game, bot, 'season:' .. race.date:sub(1, 7))
-    local points = db.call('ZSCORE', day, id)
-    if points then
-      db.call('ZREM', day, id)
-      if tonumber(db.call('ZINCRBY', season, '-' .. points, id)) <= 0 then db.call('ZREM', season, id) end
-      struck_from = {'daily', 'season'}
+-- A result outlasts its race, so the race is looked for among the player's clears and attempts.
+local function strike_result(id, race, games, dates)
+  for game in pairs(games) do
+    local boards = results.strike_clear(id, game, race)
+    if boards then return boards end
+    for _, date in ipairs(dates) do
+      if daily.attempt_of(id, game, date) == race then return results.strike_daily(id, game, race, date) end
     end
   end
-  if db.call('ZREM', boards.clears_key(race.game, id), args.race) == 1 then
-    boards.update_fastest(race.game, id, bot)
-    struck_from = {'fastest'}
-  end
-  return {boards = struck_from}
 end
+
+moderation.strike = changing_player(function(id, args)
+  if results.is_struck(id, args.race) then return {changed = false} end
+  local race = db.get(races.key(args.race), 'game', 'date', 'players', 'result')
+  local boards
+  if not race.game then
+    boards = strike_result(id, args.race, require('bundle').games, args.dates)
+    if not boards then return refusals.new('not_found', 'That player has no result with that id on a board.') end
+  elseif not db.has_word(race.players, id) then
+    return refusals.new('not_found', 'That player has no run in that race.')
+  elseif not race.result then
+    return races.unfinished()
+  else
+    boards = strike_result(id, args.race, {[race.game] = true}, {race.date})
+  end
+  if boards then actions.add('strike', args, 'from ' .. table.concat(boards, ' and ')) end
+  return {changed = boards ~= nil, boards = boards}
+end)
+
+moderation.unstrike = changing_player(function(id, args)
+  local boards = results.unstrike(id, args.race)
+  if boards then actions.add('unstrike', args, 'to ' .. table.concat(boards, ' and ')) end
+  return {changed = boards ~= nil, boards = boards}
+end)
 
 return moderation

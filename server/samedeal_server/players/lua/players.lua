@@ -8,6 +8,7 @@
 local clock = require('storage.clock')
 local db = require('storage.db')
 local hooks = require('storage.hooks')
+local names = require('players.names')
 local refusals = require('storage.refusals')
 
 -- One who has raced outlasts the daily and season boards that name them.
@@ -30,10 +31,13 @@ function players.with_token(token_hash) return db.call('GET', 'sd:token:' .. tok
 function players.create(new, token_hash)
   db.call('SET', 'sd:token:' .. token_hash, new.id)
   db.put(players.key(new.id), {name = new.name, bot = new.bot, token = token_hash, created_at = clock.now})
+  names.add(new.id, new.name)
   return new.id
 end
 
 function players.rename(id, name)
+  names.remove(id, players.public(id).name)
+  names.add(id, name)
   db.call('HSET', players.key(id), 'name', name)
   hooks.run('player_renamed', id)
 end
@@ -49,6 +53,7 @@ local function forget(id)
   local player = db.get(players.key(id), 'token', 'conn')
   if player.conn or hooks.ask('holds_player', id) then return players.keep(id) end
   hooks.run('forget_player', id)
+  names.remove(id, players.public(id).name)
   db.call('DEL', players.key(id), 'sd:token:' .. (player.token or ''))
   db.call('ZREM', 'sd:players', id)
 end

@@ -76,7 +76,7 @@ end)
 -- All that a player's connection must be kept up to date on. Features add to `welcome` the fields
 -- of that message, and to `sections` a section of their own.
 function requests.read_state(args)
-  local state = db.get(players.key(args.player), 'conn', 'since', 'banned')
+  local state = db.get(players.key(args.player), 'conn', 'since', 'banned', 'name')
   state.now, state.welcome, state.sections = clock.now, {}, {}
   hooks.run('describe_player', args.player, state)
   return state

@@ -1,5 +1,6 @@
 local db = require('storage.db')
 local profiles = require('profiles.profiles')
+local upgrade = require('profiles.upgrade')
 
 local RACES_KEPT = 1000
 
@@ -12,5 +13,9 @@ function on.run_settled(_, run)
 end
 
 function on.forget_player(id) db.call('DEL', profiles.history_key(id)) end
+
+on.upgrade_history = upgrade.history
+
+function on.upgrade_tried(day) upgrade.attempts(day:match('(.+):(.+)')) end
 
 return on

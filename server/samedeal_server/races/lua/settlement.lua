@@ -1,5 +1,6 @@
 -- Settling a race: its result, its ratings and all that follows from them, once. See settlement.py.
 
+local contests = require('ratings.contests')
 local db = require('storage.db')
 local deadlines = require('storage.deadlines')
 local failures = require('storage.failures')
@@ -23,16 +24,28 @@ function settlement.read_ended(args)
   if not found or found.result or not found.ended_at or races.needs_newer_node(args.race) then return {} end
   for id, run in pairs(found.runs) do
     state.add_log(found, id)
-    run.rating = ratings.get(id, found.game)
+    run.rating, run.contested = ratings.get(id, found.game), contests.of(id, found.game).races
   end
+  -- Meetings change only along with both ratings, so the check of those covers them.
+  local first, second = unpack(db.words(found.players))
+  found.met_at = second and contests.met_at(found.game, first, second)
   local secrets = db.get(races.key(args.race), 'solution', 'ghost_run')
   found.solution, found.ghost_run = secrets.solution, secrets.ghost_run
   return {race = found}
 end
 
+-- A rated race has two players.
+local function rate(race, first, second)
+  for run, other in pairs({[first] = second, [second] = first}) do
+    ratings.set(run.player, race.game, run.rating.now)
+    contests.set_raced(run.player, race.game, race.ended_at)
+    if run.rating.contested then contests.add(run.player, race.game, race.id, other.player) end
+  end
+  contests.add_meeting(race.game, first.player, second.player, race.ended_at)
+end
+
 local function close_run(race, run)
   local id = run.player
-  if run.rating then ratings.set(id, race.game, run.rating.now) end
   local unsettled = db.words_without(db.call('HGET', players.key(id), 'unsettled'), race.id)
   db.call('HSET', players.key(id), 'unsettled', table.concat(unsettled, ' '))
   local run_key, log_key = races.run_key(race.id, id), races.log_key(race.id, id)
@@ -60,6 +73,7 @@ function settlement.settle(args)
   race.id = args.race
   local what = 'settling the race ' .. race.id
   failures.isolate(what, stream.append, race)
+  if args.runs[1].rating then failures.isolate(what, rate, race, unpack(args.runs)) end
   for _, run in ipairs(args.runs) do
     failures.isolate(what, close_run, race, run)
     for module, hook in hooks.each('run_settled') do failures.isolate(what .. ' in ' .. module, hook, race, run) end
