@@ -66,6 +66,9 @@ async def test_a_browser_races_a_python_client_for_a_rating(server, redis, open_
     await tab.sees(f"{result.standings[1].rating}? −{-result.standings[1].rating_change}")
 
     await tab.click("Leaderboards")
+    await tab.sees("For a place here, you need 10 more races and 5 more opponents.")
+    await tab.until_rows("Not yet established", lambda rows: rows[0].startswith("Python Needs 10 "))
+    await tab.choose("Rating")
     await tab.sees("You are 2nd of 2.")
     await tab.choose("Fastest")
     await tab.until_rows("Fastest leaderboard", lambda rows: rows[0].startswith("1 Python 52 "))

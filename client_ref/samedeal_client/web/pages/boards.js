@@ -8,17 +8,32 @@
 import { GAMES, gameById } from "../games/registry.js";
 import { chosenGame } from "../net/offered.js";
 import { liveAnswer } from "../ui/answer.js";
-import { actions, button, choice, field, link, pager, playerName, table } from "../ui/controls.js";
+import {
+  actions,
+  button,
+  choice,
+  field,
+  link,
+  pager,
+  playerName,
+  select,
+  table,
+} from "../ui/controls.js";
 import { every, fill, h } from "../ui/dom.js";
+import { lacking } from "../ui/ratings.js";
 import { go, lastOffset, offsetOf, path, withQuery } from "../ui/routes.js";
-import { capital, ordinal, raceTime, ratingText, utcDate } from "../ui/words.js";
+import { capital, ordinal, raceTime, ratingText, scoreName, utcDate } from "../ui/words.js";
 
 const PAGE_SIZE = 20;
 
 /** @type {Map<string, string>} */
 const BOARDS = new Map([
-  ["rating", "Strength in rated races. A ? marks a rating that is still provisional."],
-  ["daily", "One deal a day, by cards home and then by time."],
+  [
+    "established",
+    "Players with 10 rated races in which both really played, against 5 or more opponents, and a rated race in the last 30 days.",
+  ],
+  ["rating", "Everyone who has had a rated race. A ? marks a rating that is still provisional."],
+  ["daily", "One deal a day, by score and then by time."],
   ["season", "A month's daily results, added up."],
   ["fastest", "The quickest clears in rated races."],
 ]);
@@ -28,8 +43,8 @@ const BOARDS = new Map([
  * @param {boolean} revealed Whether the entries' replays are open.
  * @param {string} [me]
  */
-function entries({ board, entries: lines }, revealed, me) {
-  const rated = board === "rating";
+function entries({ game, board, entries: lines }, revealed, me) {
+  const rated = board === "established" || board === "rating";
   /** @param {Entry} entry */
   function figures(entry) {
     if (rated) return [h("b", "", ratingText(entry)), entry.races];
@@ -39,7 +54,11 @@ function entries({ board, entries: lines }, revealed, me) {
   }
   return table(
     `${capital(board)} leaderboard`,
-    ["#Rank", "Player", ...(rated ? ["#Rating", "#Races"] : ["#Cards", "#Time"])],
+    [
+      "#Rank",
+      "Player",
+      ...(rated ? ["#Rating", "#Races"] : [`#${scoreName(gameById(game))}`, "#Time"]),
+    ],
     lines.map((entry) => ({
       own: entry.player.id === me,
       cells: [
@@ -50,6 +69,28 @@ function entries({ board, entries: lines }, revealed, me) {
     })),
   );
 }
+
+/**
+ * @param {Entry[]} lines
+ * @param {string} [me]
+ */
+const contenders = (lines, me) => [
+  h("h2", "", "Not yet established"),
+  table(
+    "Not yet established",
+    ["Player", "#Rating"],
+    lines.map(({ player, needs, ...rating }) => ({
+      own: player.id === me,
+      cells: [
+        [
+          playerName(player, { linked: true, me }),
+          needs && h("small", "", `Needs ${lacking(needs)}`),
+        ],
+        ratingText(rating),
+      ],
+    })),
+  ),
+];
 
 /** @typedef {{game: string, board: string, date: string | null, bots: string | null}} View */
 
@@ -68,7 +109,7 @@ const isDated = ({ board }) => board === "daily" || board === "season";
  * @param {Leaderboard} page
  */
 function standings(session, view, page) {
-  const { game, board, own, total, date, offset = 0 } = page;
+  const { game, board, own, needs, total, date, offset = 0 } = page;
   if (offset && offset >= total) {
     go(address(view, { offset: lastOffset(total, PAGE_SIZE) }), true);
     return null;
@@ -82,9 +123,14 @@ function standings(session, view, page) {
         h("b", "", `You are ${ordinal(own.rank)} of ${total.toLocaleString("en")}.`),
         total > PAGE_SIZE && link(address(view, { around: own.player.id }), "Show those around me"),
       ),
-    total
-      ? entries(page, board !== "daily" || !!past, session.player?.id)
-      : h("p", "empty-note", "Nobody is on this board yet."),
+    needs &&
+      actions(
+        h("b", "", `For a place here, you need ${lacking(needs)}.`),
+        link(path("queue", game), "Race someone"),
+      ),
+    total > 0 && entries(page, board !== "daily" || !!past, session.player?.id),
+    page.contenders && contenders(page.contenders, session.player?.id),
+    !total && !page.contenders && h("p", "empty-note", "Nobody is on this board yet."),
     pager({ offset, size: PAGE_SIZE, total }, (to) => address(view, { offset: to })),
   ];
 }
@@ -117,12 +163,28 @@ function dayPicker(session, view, changed, until) {
   return field(view.board === "daily" ? "Day (UTC)" : "Any day of the month", picker);
 }
 
+/**
+ * The games on offer, and the one that is shown even if it no longer is.
+ * @param {Session} session
+ * @param {View} view
+ */
+function gamePicker(session, view) {
+  const games = GAMES.filter((game) => game.id === view.game || session.games.includes(game));
+  const picker = select(
+    "game",
+    games.map(({ id, name }) => [id, name]),
+    view.game,
+  );
+  picker.addEventListener("change", () => go(address(view, { game: picker.value }), true));
+  return picker;
+}
+
 /** @param {Visit} visit */
 export async function boardsPage({ session, query, until }) {
   /** @type {View} */
   const view = {
     game: gameById(query.get("game") ?? chosenGame().id).id,
-    board: query.get("board") ?? "rating",
+    board: query.get("board") ?? "established",
     date: query.get("date"),
     bots: query.get("bots"),
   };
@@ -157,11 +219,7 @@ export async function boardsPage({ session, query, until }) {
     h(
       "div",
       "filters",
-      filter(
-        "Game",
-        "game",
-        GAMES.map(({ id, name }) => [id, name]),
-      ),
+      field("Game", gamePicker(session, view)),
       filter("Players", "bots", [
         ["", "People"],
         ["1", "Bots"],

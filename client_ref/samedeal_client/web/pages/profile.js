@@ -4,9 +4,11 @@
 
 import { hasFlag } from "../games/modes.js";
 import { GAMES } from "../games/registry.js";
+import { chosenGame } from "../net/offered.js";
 import { liveAnswer } from "../ui/answer.js";
 import { button, link, pager, playerName, table } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
+import { lacking } from "../ui/ratings.js";
 import { go, lastOffset, offsetOf, path, withQuery } from "../ui/routes.js";
 import { openSettings } from "../ui/settings.js";
 import { ratingChange } from "../ui/summary.js";
@@ -25,13 +27,25 @@ import {
 const PAGE_SIZE = 15;
 
 /**
+ * Those with a rating or a streak. For a newcomer, it is the one that the home page has chosen.
+ * @param {Profile} profile
+ */
+function gamesPlayed({ ratings, streaks }) {
+  const lines = [...ratings.filter(({ races }) => races), ...streaks.filter(({ best }) => best)];
+  const played = GAMES.filter(({ id }) => lines.some(({ game }) => game === id));
+  return played.length ? played : [chosenGame()];
+}
+
+/**
  * @param {Profile} profile
  * @param {Game} game
  */
-function record({ ratings, streaks, player }, game) {
+function record({ ratings, streaks, player, needs }, game) {
   const rating = ratings.find((each) => each.game === game.id);
   const streak = streaks.find((each) => each.game === game.id);
-  const view = { game: game.id, around: player.id, bots: player.bot ? 1 : 0 };
+  const need = needs?.[game.id];
+  const board = need ? "rating" : "established";
+  const view = { game: game.id, board, around: player.id, bots: player.bot ? 1 : 0 };
   const races = plural(rating?.races ?? 0, "rated race");
   return h(
     "section",
@@ -55,6 +69,7 @@ function record({ ratings, streaks, player }, game) {
         h("dd", "aside", `Best: ${streak?.best ?? 0}`),
       ),
     ),
+    need && h("p", "muted", `Needs ${lacking(need)} to be established.`),
   );
 }
 
@@ -71,6 +86,7 @@ function historyRow(race) {
         link(path("replay", race.race), modeName(race.mode)),
         race.opponent && [" with ", playerName(race.opponent), others],
         h("small", "", `${game} · ${day}`),
+        race.struck && h("small", "", "The operator struck this result from the leaderboards."),
       ],
       [
         h("b", "", race.players > 1 ? ordinal(race.place) : "Solo"),
@@ -110,14 +126,14 @@ export async function profilePage({ session, args, query, until }) {
     h(
       "div",
       "halves",
-      GAMES.map((game) => record(profile, game)),
+      gamesPlayed(profile).map((game) => record(profile, game)),
     ),
     h(
       "section",
       "panel",
       h("h2", "", "Races"),
       profile.total
-        ? table("Races", ["Race", "#Place", "#Cards"], profile.races.map(historyRow))
+        ? table("Races", ["Race", "#Place", "#Score"], profile.races.map(historyRow))
         : h("p", "empty-note", "No finished races yet."),
       pager({ offset, size: PAGE_SIZE, total: profile.total }, address),
     ),

@@ -63,7 +63,8 @@ function unfinishedDaily({ current, identity }, game) {
  * @param {string | null} unfinished
  * @returns {[text: string, action: HTMLElement | null]}
  */
-function attempt(session, game, { date, own, race, streak, total, time_limit_s }, unfinished) {
+function attempt(session, game, info, unfinished) {
+  const { date, own, race, streak, struck, total, time_limit_s } = info;
   if (unfinished) {
     const whose = unfinished === race ? "the" : "yesterday's";
     const resume = () => session.identity.playHere().then(() => go(path("race", unfinished)));
@@ -78,6 +79,7 @@ function attempt(session, game, { date, own, race, streak, total, time_limit_s }
     const text = `You got ${scoreText(game, result.score)}: ${ordinal(own.rank)} of ${total}.`;
     return [text, button("Share", share)];
   }
+  if (struck) return ["The operator has struck your result from today's leaderboard.", null];
   if (race) return ["You have had today's attempt, and it isn't on the leaderboard.", null];
   const minutes = plural(Math.round(time_limit_s / 60), "minute");
   return [
