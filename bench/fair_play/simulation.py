@@ -7,7 +7,7 @@ from random import Random
 
 from bench.fair_play import players
 from bench.fair_play.players import Deal, Play
-from samedeal_protocol.games import LEVELS, Game, Run, commitment
+from samedeal_protocol.games import LEVELS, Run, commitment
 from samedeal_protocol.messages import RECORD_VERSION, Outcome, Player, Record, RunRecord
 from samedeal_protocol.standings import places
 from samedeal_server.fair_play.judgement import reasons_for
@@ -37,9 +37,9 @@ class Person:
 class Simulation:
     """Each method plays one group's races, and returns the people who are to be judged."""
 
-    def __init__(self, game: Game, seeds: str, deals: int) -> None:
-        self._rng = Random(f"{game.id}:{seeds}")
-        self._deals = players.winnable_deals(game, seeds, max(deals, RACES))
+    def __init__(self, deals: list[Deal], seed: str) -> None:
+        self._rng = Random(seed)
+        self._deals = deals
         self._ids = count()
 
     def club(self) -> list[Person]:

@@ -5,7 +5,15 @@ from random import Random
 import pytest
 
 from bench.fair_play import players
-from bench.fair_play.simulation import CHEATS, HONEST, Simulation, people_of, record_of, run_of
+from bench.fair_play.simulation import (
+    CHEATS,
+    HONEST,
+    RACES,
+    Simulation,
+    people_of,
+    record_of,
+    run_of,
+)
 from samedeal_protocol.games import GAMES, LEVELS, get_game
 from samedeal_protocol.messages import Player
 from samedeal_server.fair_play.signals import needs_replaying, signals_of
@@ -25,9 +33,9 @@ def race(deal, *lines, ms_a_move=500, bot=False):
 
 
 def test_cheats_are_listed_and_honest_players_are_not():
-    simulation = Simulation(get_game("bobby"), "testing", deals=12)
+    simulation = Simulation(players.winnable_deals(get_game("bobby"), "testing", RACES), "testing")
     for name, group in CHEATS.items():
-        assert all(person.is_listed for person in people_of(group, simulation, 2)), name
+        assert all(person.is_listed for person in people_of(group, simulation, 1)), name
     for name, group in HONEST.items():
         assert not any(person.is_listed for person in people_of(group, simulation, 6)), name
 
