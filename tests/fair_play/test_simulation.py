@@ -44,10 +44,13 @@ def test_cheats_are_listed_and_honest_players_are_not():
 def test_every_bot_and_the_solver_are_recognised(game):
     (deal,) = players.winnable_deals(game, "testing", 1)
     assert signals_of(race(deal, deal.solution))["a"].solver_moves == len(deal.solution)
+    deals = [players.Deal(game, f"testing-{number}", []) for number in range(40)]
     for level in LEVELS:
+        # A weak bot can be stuck before its run is long enough to be compared.
         play = players.bot(level)
         play(deal)
-        signals = signals_of(race(deal, play(deal)))["a"]
+        runs = (signals_of(race(other, play(other)))["a"] for other in deals)
+        signals = next(run for run in runs if run.choices)
         assert (signals.bot, signals.solver_moves) == (level, 0)
 
 
