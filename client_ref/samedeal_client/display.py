@@ -39,12 +39,14 @@ def clock(ms: int, *, tenths: bool = False) -> str:
 
 def standings_table(standings: Sequence[Standing], own_id: str | None = None) -> Table:
     rated = any(standing.rating is not None for standing in standings)
-    credited = any(standing.lag_ms for standing in standings)
-    table = _table(
-        "Score", "Time", "Run", *(["Rating"] if rated else []), *(["Lag"] if credited else [])
-    )
-    if credited:
-        table.caption = "Lag is taken off each time shown."
+    table = _table("Score", "Time", "Run", *(["Rating"] if rated else []))
+    credits = [
+        f"{plain(standing.player.name)} {standing.lag_ms / 1000:.2f}s"
+        for standing in standings
+        if standing.lag_ms
+    ]
+    if credits:
+        table.caption = Text(f"Lag credited, and taken off: {', '.join(credits)}.", "dim")
         table.caption_justify = "left"
     for standing in standings:
         table.add_row(
@@ -54,7 +56,6 @@ def standings_table(standings: Sequence[Standing], own_id: str | None = None) ->
             clock(standing.time_ms, tenths=True),
             Text(outcome_name(standing.outcome)),
             *([_new_rating(standing)] if rated else []),
-            *([_credit(standing.lag_ms or 0)] if credited else []),
             style="bold" if standing.player.id == own_id else None,
         )
     return table
@@ -99,10 +100,6 @@ def _figures(entry: Entry) -> tuple[str, str]:
     if entry.rating is not None:
         return rating_text(entry.rating, entry.provisional).ljust(5), str(entry.races or 0)
     return str(entry.score or 0), clock(entry.time_ms or 0, tenths=True)
-
-
-def _credit(lag_ms: int) -> str:
-    return f"{lag_ms / 1000:.2f} s" if lag_ms else ""
 
 
 def _new_rating(standing: Standing) -> Text:

@@ -189,9 +189,9 @@ async def test_a_slow_line_shows_its_ping_and_is_credited(shared_server):
         async with terminal(client) as screen:
             await screen.sees("Ping ")
             screen.type_ahead(["space", "down", "q", "y"])
-            await screen.sees("Lag is taken off")
+            await screen.sees("Lag credited")
             assert race.end.standings[0].lag_ms == race.lag_ms >= 120
-            await screen.sees(f"{race.lag_ms / 1000:.2f} s")
+            await screen.sees(f"{race.lag_ms / 1000:.2f}s")
 
 
 async def measured(client):
