@@ -14,8 +14,9 @@ from .connection import Connection
 from .errors import HelloRequired, InviteRequired, checked, wrong_value
 from .events import Event
 from .link import Link
-from .lobby import Lobby
+from .lobby import Lobby, once_started
 from .race import Race
+from .room_requests import RoomRequests
 from .watching import WatchedRace, WatchedRoom, Watcher
 
 
@@ -45,7 +46,7 @@ def connect(
     return Client(parse_addresses(server), [] if anonymous else hellos, patience)
 
 
-class Client:
+class Client(RoomRequests):
     """Made by `connect`. Methods that give a `Race` wait out its countdown, unless `wait=False`."""
 
     def __init__(
@@ -115,6 +116,11 @@ class Client:
         return self._lobby.room
 
     @property
+    def rematch_offer(self) -> messages.RematchOffer | None:
+        """Who wants a rematch of your latest race and who doesn't, once anyone has asked."""
+        return self._lobby.rematch_offer
+
+    @property
     def last_result(self) -> RaceEnd | None:
         """The latest result of yours that came, which may be of a race that ended while away."""
         return self._lobby.last_result
@@ -153,63 +159,35 @@ class Client:
     async def queue(self, game: str, *, wait: bool = True) -> Race:
         """Wait for a rated race. Cancelling the call leaves the queue."""
         request = checked(messages.Queue, game=game)
-        return await _once_started(await self._lobby.offer(request, messages.LeaveQueue()), wait)
+        return await once_started(await self._lobby.offer(request, messages.LeaveQueue()), wait)
 
     async def queue_any(self, games: Iterable[str], *, wait: bool = True) -> Race:
         """`queue` for several games at once, and race in whichever first has an opponent."""
         request = checked(messages.QueueAny, games=[games] if isinstance(games, str) else [*games])
-        return await _once_started(await self._lobby.offer(request, messages.LeaveQueue()), wait)
+        return await once_started(await self._lobby.offer(request, messages.LeaveQueue()), wait)
 
     async def leave_queue(self) -> Race | None:
         """Stop waiting, so that `queue` raises `Withdrawn`. Gives the race, if already paired."""
         return await self._lobby.withdraw(messages.LeaveQueue(), messages.Queue, messages.QueueAny)
 
-    async def rematch(self, race: Race | str, *, wait: bool = True) -> Race:
-        """Offer or accept a rematch, and wait for the others. Cancelling takes the offer back."""
+    async def rematch(self, race: Race | str, *, wait: bool = True, give_up: bool = False) -> Race:
+        """Offer or accept a rematch, and wait for the others. Cancelling takes the offer back.
+
+        With `give_up`, so does an opponent who declines or has left, and it raises `Withdrawn`.
+        """
         request = checked(messages.Rematch, race=_id(race))
         withdrawal = messages.CancelRematch(race=request.race)
-        return await _once_started(await self._lobby.offer(request, withdrawal), wait)
+        return await once_started(await self._lobby.offer(request, withdrawal, give_up), wait)
+
+    async def decline_rematch(self, race: Race | str) -> None:
+        """Tell those who offer a rematch that you don't want it."""
+        request = checked(messages.DeclineRematch, race=_id(race))
+        await self._lobby.withdraw(request, messages.Rematch)
 
     async def cancel_rematch(self, race: Race | str) -> Race | None:
         """Take the offer back, so that `rematch` raises `Withdrawn`. Gives the race if too late."""
         request = checked(messages.CancelRematch, race=_id(race))
         return await self._lobby.withdraw(request, messages.Rematch)
-
-    async def create_room(
-        self,
-        game: str,
-        *,
-        seats: int | None = None,
-        time_limit_s: int | None = None,
-        seed: str | None = None,
-        open_table: bool = False,
-    ) -> Room:
-        """Open a room as its host. Share its `code`, then call `next_race`."""
-        request = checked(
-            messages.CreateRoom,
-            game=game,
-            seats=seats,
-            time_limit_s=time_limit_s,
-            seed=seed,
-            open_table=open_table,
-        )
-        return await self._lobby.enter(request)
-
-    async def join_room(self, code: str) -> Room:
-        """Take a seat in a room, then call `next_race`."""
-        return await self._lobby.enter(checked(messages.JoinRoom, code=code))
-
-    async def leave_room(self) -> None:
-        """Give up your seat in a room. A run under way goes on."""
-        await self._link.ask(messages.LeaveRoom(), messages.LeftRoom)
-
-    async def start_room(self, *, wait: bool = True) -> Race:
-        """As host, race whoever is in the room."""
-        return await self._start(messages.StartRoom(), wait)
-
-    async def next_race(self, *, wait: bool = True) -> Race:
-        """The race that you are in, or else the next that seats you, as when a room fills."""
-        return await _once_started(await self._lobby.next_race(), wait)
 
     async def daily(self, game: str) -> Race:
         """Start your one attempt at today's daily, or resume it."""
@@ -305,7 +283,7 @@ class Client:
         await self._link.ask(messages.Unwatch(), messages.Unwatched)
 
     async def _start(self, request: Message, wait: bool = True) -> Race:
-        return await _once_started(await self._lobby.start(request), wait)
+        return await once_started(await self._lobby.start(request), wait)
 
     async def _be_known(self, request: messages.Identify) -> messages.Identified:
         answer = await self._link.ask(request, messages.Identified)
@@ -355,9 +333,3 @@ def _day(date: datetime.date | str) -> str:
         return str(pasted.day(str(date)))
     except ValueError as error:
         raise wrong_value("date", str(error)) from None
-
-
-async def _once_started(race: Race, wait: bool) -> Race:
-    if wait:
-        await race.started()
-    return race

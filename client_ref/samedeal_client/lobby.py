@@ -4,7 +4,8 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from samedeal_protocol import messages
-from samedeal_protocol.messages import Message, RaceEnd, Room
+from samedeal_protocol.messages import Message, RaceEnd, RematchOffer, Room
+from samedeal_protocol.modes import Flag, has_flag
 
 from .connection import Connection, Dropped
 from .errors import Busy, NotFound, NotStarted, Refused, Unavailable, Withdrawn
@@ -19,6 +20,7 @@ class Lobby:
     def __init__(self, link: Link) -> None:
         self.room: Room | None = None
         self.last_result: RaceEnd | None = None
+        self.rematch_offer: RematchOffer | None = None
         self._link = link
         self._me = ""
         self._open: dict[str, Race] = {}
@@ -36,13 +38,17 @@ class Lobby:
         match message:
             case messages.Welcome():
                 self._me = message.player.id
+                self.rematch_offer = None
                 if self.room and message.room != self.room.code:
                     self.room = None
             case Room():
                 self.room = message
             case messages.LeftRoom():
                 self.room = None
+            case RematchOffer():
+                self.rematch_offer = message
             case messages.RaceStart() if message.race not in self._open:
+                self.rematch_offer = None
                 self._open = {id: race for id, race in self._open.items() if not race._closed}
                 race = self._open[message.race] = Race(self._link, message, self._me)
                 self._latest = self._not_handed_over = race
@@ -80,7 +86,7 @@ class Lobby:
             return self._hand_over()
         return await self._await_race(before, lambda: self.room is None, "You have left the room.")
 
-    async def offer(self, request: Message, withdrawal: Message) -> Race:
+    async def offer(self, request: Message, withdrawal: Message, give_up: bool = False) -> Race:
         """Send a request that lasts as long as the connection, and keep it up until a race."""
         before = self._latest
         self._offer = request
@@ -88,11 +94,16 @@ class Lobby:
         def answered() -> bool:
             return self._latest is not before or self._offer is not request
 
+        def in_vain() -> str | None:
+            return self._why_no_rematch() if give_up else None
+
         try:
             repeated = False
             while not answered():
                 await self._ask_once(request, answered, repeated=repeated, repeatable=True)
-                await self._until_or_dropped(answered)
+                await self._until_or_dropped(lambda: answered() or bool(in_vain()))
+                if not answered() and (why := in_vain()):
+                    raise Withdrawn(why)
                 repeated = True
         except BaseException as error:
             if not isinstance(error, Refused) and not answered() and self._link.connection:
@@ -127,9 +138,10 @@ class Lobby:
         return room
 
     async def next_race(self) -> Race:
-        if self.race or self._not_handed_over:
-            return self._hand_over()
         in_room = self.room is not None
+        practising = in_room and self._latest and has_flag(self._latest.mode, Flag.YIELDS)
+        if (self.race or self._not_handed_over) and not practising:
+            return self._hand_over()
         return await self._await_race(
             self._latest, lambda: in_room and self.room is None, "You are no longer in the room."
         )
@@ -139,6 +151,15 @@ class Lobby:
         if self._latest is before:
             raise Withdrawn(why)
         return self._hand_over()
+
+    def _why_no_rematch(self) -> str | None:
+        """A room can race without anyone in particular, so its rematch is never in vain."""
+        for other in self.rematch_offer.answers if self.rematch_offer and not self.room else ():
+            if other.answer == "declined":
+                return f"{other.player.name} declined the rematch."
+            if other.answer == "left":
+                return f"{other.player.name} has left."
+        return None
 
     def _give_up_rematch(self) -> None:
         """Take back an offer of a rematch, because the player is starting something else."""
@@ -193,3 +214,9 @@ class Lobby:
                 reconnected = True
                 connection.abort("the server knows of something that the client doesn't")
             repeated = True
+
+
+async def once_started(race: Race, wait: bool) -> Race:
+    if wait:
+        await race.started()
+    return race

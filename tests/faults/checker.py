@@ -241,7 +241,7 @@ def leaks(store):
         if kind in transient or (kind in ("race", "run") and key not in store.expiring):
             yield Finding("leak", f"{key} is left: {value!r:.200}")
         elif kind == "player":
-            for name in "conn", "race", "unsettled", "queue", "room", "waiting", "rematch":
+            for name in "conn", "race", "unsettled", "queue", "room", "waiting", "ready", "rematch":
                 if value.get(name):
                     yield Finding("leak", f"{key} still has {name} {value[name]}")
         elif kind == "daily" and value.get("running", "0") != "0":

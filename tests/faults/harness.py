@@ -14,7 +14,7 @@ from .mischief import ONE_REDIS, SENTINEL, Mischief
 from .players import Crowd
 from .snapshot import Snapshot
 
-_ROOM_GRACE_S = 60
+_ROOM_GRACE_S = 35 * 60
 _TIDY_WITHIN_S = 20
 
 

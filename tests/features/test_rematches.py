@@ -4,8 +4,10 @@ import asyncio
 
 import pytest
 
+import samedeal_client as samedeal
 from tests.features.results import beat, rating_of
-from tests.rig.races import ranked, verified
+from tests.rig.races import in_room, ranked, verified
+from tests.rig.waiting import eventually
 
 
 @pytest.fixture
@@ -77,3 +79,62 @@ async def test_a_rematch_needs_a_finished_race_of_ones_own_with_a_live_opponent(
     await stranger.begin("race_house", game="bobby", level="easy")
     await stranger.stop()
     await stranger.refused("not_allowed", "rematch", race=stranger.race)
+
+
+def answers(*pairs):
+    return [{"player": client.player, "answer": answer} for client, answer in pairs]
+
+
+async def test_the_one_who_offers_is_told_what_the_other_does(club, join, rivals):
+    ada, bo = rivals
+    race = ada.race
+
+    async def told(answer):
+        await ada.expect("rematch_offer", answers=answers((ada, "wants"), (bo, answer)))
+
+    for _ in range(2):
+        assert (await ada.do("rematch", race=race))["players"] == [ada.id]
+    bo.cut()
+    await told("away")
+    club.redis.advance(61)
+    await told("left")
+    bo = await join(club, token=bo.token)
+    await told("undecided")
+    await bo.do("decline_rematch", race=race)
+    await told("declined")
+    await bo.do("rematch", race=race)
+    assert await ada.dealt() == await bo.dealt()
+
+
+@pytest.mark.parametrize("how", ["queue", "practice", "create_room", "close"])
+async def test_the_one_who_offers_is_told_that_the_other_has_left(rivals, how):
+    ada, bo = rivals
+    await ada.do("rematch", race=ada.race)
+    await (bo.close() if how == "close" else bo.do(how, game="bobby"))
+    await ada.expect("rematch_offer", answers=answers((ada, "wants"), (bo, "left")))
+
+
+async def test_in_a_room_the_answers_say_who_is_missing(club, join):
+    players = ada, bo, cy, di = [await join(club) for _ in range(4)]
+    await in_room(*players)
+    for player in players:
+        await player.stop()
+    await ada.do("rematch", race=ada.race)
+    cy.cut()
+    await di.do("leave_room")
+    expected = answers((ada, "wants"), (bo, "undecided"), (cy, "away"), (di, "left"))
+    await ada.expect("rematch_offer", answers=expected)
+
+
+async def test_the_library_declines_and_gives_up(club, rivals):
+    race, (ada, bo) = rivals[0].race, rivals
+    async with (
+        samedeal.connect(club.ws, token=ada.token) as offering,
+        samedeal.connect(club.ws, token=bo.token) as declining,
+    ):
+        offer = asyncio.create_task(offering.rematch(race, give_up=True))
+        await eventually(lambda: declining.rematch_offer)
+        await declining.decline_rematch(race)
+        with pytest.raises(samedeal.Withdrawn, match="declined the rematch"):
+            await offer
+        await eventually(lambda: not declining.rematch_offer.players)

@@ -4,7 +4,6 @@ import asyncio
 
 from samedeal_server.ids import CODE_ALPHABET
 from tests.rig.races import in_room
-from tests.rig.waiting import eventually
 
 
 async def test_the_race_starts_when_the_seats_are_full(shared_server, join):
@@ -54,25 +53,6 @@ async def test_a_room_passes_to_the_next_player_and_expires_when_empty(server, r
     await cy.do("leave_room")
     await ada.refused("not_found", "join_room", code=code)
     assert redis.db.keys("sd:room:*") == []
-
-
-async def test_a_dropped_host_keeps_the_room_for_a_minute(server, redis, join):
-    ada, bo = await join(server), await join(server)
-    code = (await ada.do("create_room", game="bobby", seats=3))["code"]
-    await bo.do("join_room", code=code)
-
-    async def drop(client):
-        client.cut()
-        await eventually(lambda: not redis.db.hexists(f"sd:player:{client.id}", "conn"))
-
-    await drop(ada)
-    redis.advance(40)
-    ada = await join(server, token=ada.token)
-    assert ada.welcome["room"] == code
-    await ada.expect("room", players=[ada.player, bo.player])
-    await drop(ada)
-    redis.advance(61)
-    await bo.expect("room", players=[bo.player])
 
 
 async def test_waiting_in_one_place_makes_a_player_busy_for_others(server, join):

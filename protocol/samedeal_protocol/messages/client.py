@@ -5,6 +5,19 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from .fields import Date, GameId, Id, Message, Name, RaceId, Seed, TypedCode, optional
+from .rooms import (
+    CancelRematch,
+    ChangeRoom,
+    CreateRoom,
+    DeclineRematch,
+    EndRoomRace,
+    JoinRoom,
+    LeaveRoom,
+    Rematch,
+    RemoveMember,
+    SetReady,
+    StartRoom,
+)
 
 Seq = Annotated[int, Field(description="One more than the run's last `seq`.")]
 _OFFSET = {"ge": 0, "le": 2**31}
@@ -77,54 +90,6 @@ class LeaveQueue(Message):
     """Stop waiting. Answer: `left_queue`, after the `race_start` if you were already paired."""
 
     type: Literal["leave_queue"] = "leave_queue"
-
-
-class CreateRoom(Message):
-    """Open a room for unrated races and be its host. Answer: `room`."""
-
-    type: Literal["create_room"] = "create_room"
-    game: GameId
-    seats: int | None = optional("The race starts when these are full; 2 by default.", ge=2, le=16)
-    time_limit_s: int | None = optional("The clock; the game's own by default.", ge=5, le=3600)
-    seed: Seed | None = optional("The deal of the room's first race, which may not be winnable.")
-    open_table: bool | None = optional("Show every board live to those who watch.")
-
-
-class JoinRoom(Message):
-    """Take a seat in a room. Answer: `room`, which everyone in it gets."""
-
-    type: Literal["join_room"] = "join_room"
-    code: TypedCode
-
-
-class LeaveRoom(Message):
-    """Give up your seat in a room; a run under way goes on. Answer: `left_room`."""
-
-    type: Literal["leave_room"] = "leave_room"
-
-
-class StartRoom(Message):
-    """As host, race whoever is in the room: two or more. Answer: `room`, then `race_start`."""
-
-    type: Literal["start_room"] = "start_room"
-
-
-class Rematch(Message):
-    """Offer or accept an unrated race on a new deal. Answer: `rematch_offer`.
-
-    It starts when all the players of your latest race, or of your room, have asked. The offer
-    lasts until you cancel it, start something else or lose the connection.
-    """
-
-    type: Literal["rematch"] = "rematch"
-    race: RaceId
-
-
-class CancelRematch(Message):
-    """Take back your offer of a rematch. Answer: `rematch_offer`."""
-
-    type: Literal["cancel_rematch"] = "cancel_rematch"
-    race: RaceId
 
 
 class Daily(Message):
@@ -298,8 +263,13 @@ ClientMessage = Annotated[
     | JoinRoom
     | LeaveRoom
     | StartRoom
+    | SetReady
+    | ChangeRoom
+    | RemoveMember
+    | EndRoomRace
     | Rematch
     | CancelRematch
+    | DeclineRematch
     | Daily
     | PastDaily
     | Practice

@@ -6,6 +6,7 @@ from pydantic import Field
 
 from .fields import Commitment, GameId, Message, Mode, Model, RaceId, Score, optional
 from .results import DailyResult, Entry, Needs, PastRace, Player, Rating, Record, Standing, Streak
+from .rooms import LastRace, RematchAnswer, Tally
 
 Now = Annotated[int, Field(description="The server's clock, in Unix milliseconds.")]
 EndsAt = Annotated[int, Field(description="When the clock runs out.")]
@@ -75,35 +76,46 @@ class LeftQueue(Message):
 class RoomState(Message):
     code: RoomCode
     game: GameId
-    seats: int = Field(description="How many players it holds.")
+    seats: int = Field(description="How many can play in it.")
     players: list[Player] = Field(description="Who is in it, the host first.")
     chosen_seed: bool = Field(description="Whether the host chose the next race's deal.")
     time_limit_s: int | None = optional("Each race's clock.")
     open_table: bool = Field(False, description="Whether watchers see the boards live.")
     race: str | None = optional("The race under way in it.")
+    host_plays: bool = Field(True, description="Whether the host takes one of the seats.")
+    full: bool = Field(False, description="Whether a newcomer would get `room_full`.")
+    status: dict[str, str] = Field(
+        {}, description="By player id: `here`, `away`, `ready` or `racing`; an open set."
+    )
+    tally: dict[str, Tally] = Field({}, description="By player id, for members who have raced.")
+    last: LastRace | None = optional("Its last finished race.")
 
 
 class Room(RoomState):
-    """Your room, sent when its players or its deal change. It lasts between races.
+    """Your room, sent whenever it changes. It lasts between races.
 
-    A race that you are in shows as `race_start` and `race_end`, and needn't bring a `room`.
+    A race that you are in shows as `race_start` and `race_end`, in any order with `room`.
     """
 
     type: Literal["room"] = "room"
 
 
 class LeftRoom(Message):
-    """You are in no room: you asked to leave, or started something else between races."""
+    """You are in no room: you asked to leave, began another race, or lost your seat."""
 
     type: Literal["left_room"] = "left_room"
+    reason: str | None = optional("`removed` if the host did it; an open set.")
 
 
 class RematchOffer(Message):
-    """Who wants a rematch of a race, sent to its players whenever that changes."""
+    """Who wants a rematch, sent to the race's players at each change while an offer stands."""
 
     type: Literal["rematch_offer"] = "rematch_offer"
     race: RaceId
     players: list[str] = Field(description="The ids of those who want it.")
+    answers: list[RematchAnswer] = Field(
+        [], description="One for each player of the race, and for each other member of its room."
+    )
 
 
 class RaceHeader(Model):
@@ -203,6 +215,7 @@ class RaceEnd(Message):
         "Why a race that would have been rated wasn't: `outage`, or `not_dealt` when a player was "
         "never sent the board; an open set."
     )
+    ended_by_host: list[str] | None = optional("The ids of those whose runs a room's host stopped.")
     move_counts: dict[str, int] | None = optional("How many moves were stored, by player id.")
 
 

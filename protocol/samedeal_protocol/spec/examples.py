@@ -37,8 +37,13 @@ def _requests() -> dict[str, Fields]:
         "join_room": {"code": _ROOM},
         "leave_room": {},
         "start_room": {},
+        "set_ready": {"ready": True},
+        "change_room": {"seats": 6, "time_limit_s": 180},
+        "remove_member": {"player": _BO["id"]},
+        "end_room_race": {},
         "rematch": race,
         "cancel_rematch": race,
+        "decline_rematch": race,
         "daily": game,
         "past_daily": {**game, "date": "2026-12-01"},
         "practice": {**game, "seed": _SEED},
@@ -94,6 +99,10 @@ def _answers() -> dict[str, Fields]:
         "chosen_seed": False,
         "time_limit_s": 300,
         "open_table": False,
+        "host_plays": True,
+        "full": False,
+        "status": {_ADA["id"]: "here", _BO["id"]: "away"},
+        "tally": {},
     }
     rating = {"rating": 1562, "races": 12, "provisional": False}
     won = {"place": 1, "score": 44, "time_ms": 171_240, "outcome": "stopped"}
@@ -117,7 +126,14 @@ def _answers() -> dict[str, Fields]:
         "left_queue": {},
         "room": room,
         "left_room": {},
-        "rematch_offer": {"race": _RACE, "players": [_ADA["id"]]},
+        "rematch_offer": {
+            "race": _RACE,
+            "players": [_ADA["id"]],
+            "answers": [
+                {"player": _ADA, "answer": "wants"},
+                {"player": _BO, "answer": "undecided"},
+            ],
+        },
         "race_start": header,
         "board": {**opening, "legal": opening_legal, "ends_at": _NOW + _CLOCK_MS},
         "moved": {**moved, "legal": sorted(run.view().legal)},

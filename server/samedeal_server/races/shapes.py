@@ -133,6 +133,7 @@ class RaceState(Shape):
     ghost_run: Json[RunRecord] | None = Field(None, repr=False)
     result: Json[Result] | None = None
     daily: DailyResult | None = None
+    ended_by_host: list[str] | None = None
 
     @property
     def ends_at(self) -> int:

@@ -89,6 +89,7 @@ def race_end(state: RaceState, ref: Ref | None = None) -> RaceEnd:
         game=state.game,
         mode=state.mode,
         daily=state.daily,
+        ended_by_host=state.ended_by_host,
         unrated_because=state.result.unrated_because,
         move_counts=state.result.seqs,
     )

@@ -12,6 +12,12 @@ from samedeal_server.storage.store import Store
 
 from .shapes import RematchState
 
+_SCRIPTS = {
+    "rematch": "rooms.rematches.offer",
+    "cancel_rematch": "rooms.rematches.cancel",
+    "decline_rematch": "rooms.rematches.decline",
+}
+
 
 class Rematches(Feature):
     def __init__(self, store: Store, dealer: Dealer, background: Background, seats: Seats) -> None:
@@ -22,22 +28,27 @@ class Rematches(Feature):
         # The offers for each connection's latest race, as it was last sent them.
         self._sent: dict[Connection, m.RematchOffer] = {}
 
-    @handles(m.Rematch, m.CancelRematch)
-    async def offer(self, connection: Connection, ask: m.Rematch | m.CancelRematch) -> m.Message:
-        script = "rooms.rematches.offer" if ask.type == "rematch" else "rooms.rematches.cancel"
-        reply = await self._store.call(script, **connection.caller, race=ask.race)
-        offers = m.RematchOffer(race=ask.race, players=list(reply["offers"]))
+    @handles(m.Rematch, m.CancelRematch, m.DeclineRematch)
+    async def answer(
+        self, connection: Connection, ask: m.Rematch | m.CancelRematch | m.DeclineRematch
+    ) -> m.Message:
+        rematch = await self._store.fetch(
+            RematchState, _SCRIPTS[ask.type], **connection.caller, race=ask.race
+        )
+        offer = rematch.shown()
         if ask.race == self._seats.latest(connection):
-            self._sent[connection] = offers
-        return offers.model_copy(update={"ref": ask.ref})
+            self._sent[connection] = offer
+        return offer.model_copy(update={"ref": ask.ref})
 
     async def catch_up(self, connection: Connection, state: PlayerState, arriving: bool) -> None:
         rematch, sent = state.section("rematch", RematchState), self._sent.get(connection)
         if rematch is None:
             return
-        if rematch.offers != (sent.players if sent and sent.race == rematch.race else []):
-            self._sent[connection] = m.RematchOffer(race=rematch.race, players=rematch.offers)
-            connection.send(self._sent[connection])
+        # Who has left or declined is news only while an offer stands.
+        was_offered = sent and sent.race == rematch.race and sent.players
+        if (rematch.offers or was_offered) and (offer := rematch.shown()) != sent:
+            self._sent[connection] = offer
+            connection.send(offer)
         if rematch.agreed and rematch.game in GAMES:
             self._background.start(f"rematch:{rematch.race}", lambda: self._deal(rematch))
 

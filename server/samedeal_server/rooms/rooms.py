@@ -14,7 +14,7 @@ from samedeal_server.refusals import Refusal
 from samedeal_server.storage.store import Store
 
 from .codes import trying_code
-from .shapes import RoomState
+from .shapes import Removal, RoomState
 
 _SEATS = 2
 
@@ -39,11 +39,17 @@ class Rooms(Feature):
             "time_limit_s": ask.time_limit_s or game.time_limit_s,
             "seed": ask.seed,
             "open_table": ask.open_table,
+            "host_sits_out": ask.host_plays is False,
         }
         while True:
             try:
                 return await self._change(
-                    connection, ask.ref, "rooms.requests.create", code=new_code(), room=settings
+                    connection,
+                    ask.ref,
+                    "rooms.requests.create",
+                    code=new_code(),
+                    room=settings,
+                    yields=ask.yields,
                 )
             except Refusal as refusal:
                 # Stale means that the code is taken.
@@ -53,11 +59,34 @@ class Rooms(Feature):
     @handles(m.JoinRoom)
     async def join(self, connection: Connection, ask: m.JoinRoom) -> None:
         with trying_code(self._wrong_codes, connection.address):
-            await self._change(connection, ask.ref, "rooms.requests.join", code=ask.code)
+            await self._change(
+                connection, ask.ref, "rooms.requests.join", code=ask.code, yields=ask.yields
+            )
 
     @handles(m.StartRoom)
     async def start(self, connection: Connection, ask: m.StartRoom) -> None:
-        await self._change(connection, ask.ref, "rooms.requests.start")
+        await self._change(connection, ask.ref, "rooms.hosting.start")
+
+    @handles(m.SetReady)
+    async def set_ready(self, connection: Connection, ask: m.SetReady) -> None:
+        await self._change(connection, ask.ref, "rooms.requests.set_ready", ready=ask.ready)
+
+    @handles(m.ChangeRoom)
+    async def change_terms(self, connection: Connection, ask: m.ChangeRoom) -> None:
+        terms = ask.model_dump(exclude={"type", "ref"})
+        if ask.game is not None:
+            terms["usual_limit_s"] = self._dealer.games.get(ask.game).time_limit_s
+        await self._change(connection, ask.ref, "rooms.hosting.change", **terms)
+
+    @handles(m.RemoveMember)
+    async def remove(self, connection: Connection, ask: m.RemoveMember) -> None:
+        await self._change(
+            connection, ask.ref, "rooms.hosting.remove", member=ask.player, bar=ask.bar
+        )
+
+    @handles(m.EndRoomRace)
+    async def end_race(self, connection: Connection, ask: m.EndRoomRace) -> None:
+        await self._change(connection, ask.ref, "rooms.hosting.end_race")
 
     @handles(m.LeaveRoom)
     async def leave(self, connection: Connection, ask: m.LeaveRoom) -> m.LeftRoom:
@@ -75,14 +104,12 @@ class Rooms(Feature):
     async def catch_up(self, connection: Connection, state: PlayerState, arriving: bool) -> None:
         room, sent = state.section("room", RoomState), self._sent.get(connection)
         if room is None:
-            if self._sent.pop(connection, None):
-                connection.send(m.LeftRoom())
+            if sent:
+                del self._sent[connection]
+                removed = state.section("removal", Removal) == Removal(code=sent.code)
+                connection.send(m.LeftRoom(reason="removed" if removed else None))
             return
-        shown = m.Room(**room.shown())
-        if sent and sent.race is None:
-            # Those who are in a room's race hear of it through `race_start`.
-            shown = shown.model_copy(update={"race": None})
-        if shown != sent:
+        if m.Room(**room.shown()) != sent:
             self._send(connection, room, None)
         self._deal_if_starting(room)
 
@@ -103,10 +130,13 @@ class Rooms(Feature):
 
     def _deal_if_starting(self, room: RoomState) -> None:
         if room.starting and room.game in GAMES:
-            self._background.start(f"room:{room.code}:{room.latest}", lambda: self._deal(room))
+            name = f"room:{room.code}:{room.latest}:{room.changes}"
+            self._background.start(name, lambda: self._deal(room))
 
     async def _deal(self, room: RoomState) -> None:
         game = get_game(room.game)
         async with self._dealer.deal(game, room.seed) as deal:
             plan = make_plan(game, "room", deal, room.time_limit_s, open_table=room.open_table)
-            await self._dealer.seat("rooms.requests.seat", plan, code=room.code, after=room.latest)
+            await self._dealer.seat(
+                "rooms.requests.seat", plan, code=room.code, after=room.latest, changes=room.changes
+            )

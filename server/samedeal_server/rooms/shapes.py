@@ -2,10 +2,20 @@
 
 from typing import Any
 
-from pydantic import Field
+from pydantic import Field, Json
 
-from samedeal_protocol.messages import Player
+from samedeal_protocol.messages import LastRace, Player, RematchAnswer, RematchOffer, Tally
+from samedeal_server.races.shapes import Result
 from samedeal_server.storage.shapes import Items, Shape
+
+
+class SettledRace(Shape):
+    race: str
+    game: str
+    result: Json[Result]
+
+    def shown(self) -> LastRace:
+        return LastRace(race=self.race, game=self.game, standings=self.result.standings)
 
 
 class RoomState(Shape):
@@ -14,8 +24,15 @@ class RoomState(Shape):
     seats: int
     time_limit_s: int
     players: list[Player]
+    status: dict[str, str]
+    tally: dict[str, Tally]
+    full: bool
+    last: SettledRace | None = None
     seed: str | None = Field(None, repr=False)
     open_table: bool = False
+    host_sits_out: bool = False
+    #: How often the host has changed its terms.
+    changes: int = 0
     #: Whether it waits for a node to deal its next race.
     starting: bool = False
     live: str | None = None
@@ -34,11 +51,25 @@ class RoomState(Shape):
             "time_limit_s": self.time_limit_s,
             "open_table": self.open_table,
             "race": self.live,
+            "host_plays": not self.host_sits_out,
+            "full": self.full,
+            "status": self.status,
+            "tally": self.tally,
+            "last": self.last and self.last.shown(),
         }
+
+
+class Removal(Shape):
+    #: The room from which the host removed the player.
+    code: str
 
 
 class RematchState(Shape):
     race: str
     game: str
     offers: Items[str]
+    answers: list[RematchAnswer]
     agreed: bool
+
+    def shown(self) -> RematchOffer:
+        return RematchOffer(race=self.race, players=self.offers, answers=self.answers)

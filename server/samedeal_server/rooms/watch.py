@@ -36,10 +36,10 @@ class RoomWatching(Feature):
         connection.update_soon(watch.refresh)
 
     async def read(self, code: str) -> RoomState:
-        room = await self._store.fetch_shared(RoomState, "rooms.requests.read_room", code=code)
+        room = await self._store.fetch_shared(RoomState, "rooms.state.read_room", code=code)
         if room.subscribed:
             return room
-        return await self._store.fetch_shared(RoomState, "rooms.requests.subscribe", code=code)
+        return await self._store.fetch_shared(RoomState, "rooms.state.subscribe", code=code)
 
     @notified("room")
     def room_changed(self, code: str) -> None:

@@ -95,7 +95,7 @@ daily.seat = seating.once(presence.as_player(function(me, args)
   if attempt then
     return refusals.new('already_played', "You have had your attempt at today's daily.", 'attempted', {race = attempt})
   end
-  local refusal = presence.make_free(me)
+  local refusal = presence.why_busy(me)
   if refusal then return refusal end
 
   db.call('HSET', tried, me, args.race)

@@ -8,8 +8,10 @@ local NO_SHOW_MEMORY_MS = 3600000
 
 local on = {release_player = queue.remove, player_seated = queue.remove, player_disconnected = queue.remove}
 
+function on.is_queued(id) return db.call('HEXISTS', players.key(id), 'queue') == 1 end
+
 function on.busy(id)
-  if #queue.games_of(id) > 0 then return refusals.new('busy', 'You are waiting in a queue: leave it first.') end
+  if on.is_queued(id) then return refusals.new('busy', 'You are waiting in a queue: leave it first.') end
 end
 
 function on.describe_player(id, state) state.sections.queue = {games = queue.games_of(id)} end

@@ -5,6 +5,7 @@
 
 local clock = require('storage.clock')
 local db = require('storage.db')
+local hooks = require('storage.hooks')
 local nodes = require('storage.nodes')
 local players = require('players.players')
 local presence = require('players.presence')
@@ -39,6 +40,7 @@ function queue.remove(id)
     db.call('ZREM', queue_key(pool), player.ticket)
   end
   db.call('HDEL', players.key(id), 'queue', 'ticket')
+  hooks.run('player_unqueued', id)
 end
 
 -- What the node needs to know before it queues a player.
@@ -55,7 +57,7 @@ queue.join = presence.as_player(function(me, args)
   local waiting_for = queue.games_of(me)
   if table.concat(waiting_for, ' ') == table.concat(args.games, ' ') then return {} end
   if args.replace then queue.remove(me) end
-  local refusal = presence.make_free(me)
+  local refusal = presence.why_busy(me)
   if refusal then return refusal end
   -- Tickets of equal rating sort by age.
   local ticket, kind, pools = clock.now .. ':' .. me, players.public(me).bot and ':bots' or ':humans', {}
@@ -64,6 +66,7 @@ queue.join = presence.as_player(function(me, args)
     db.call('ZADD', queue_key(pools[i]), args.ratings[game], ticket)
   end
   db.put(players.key(me), {queue = table.concat(pools, ' '), ticket = ticket})
+  hooks.run('player_queued', me)
   return {}
 end)
 

@@ -70,12 +70,8 @@ function presence.as_player(script)
   end
 end
 
--- Before a player starts something: give up what yields to a new start, or return the refusal for
--- one who is busy with something that doesn't.
-function presence.make_free(id)
-  local refusal = hooks.ask('busy', id)
-  if refusal then return refusal end
-  hooks.run('release_player', id)
-end
+-- The refusal for a player who can't start something now, or nil. What yields to a start is given
+-- up only when they are seated.
+function presence.why_busy(id) return hooks.ask('busy', id) end
 
 return presence

@@ -16,14 +16,16 @@ local MOST_UNSETTLED = 8
 local seating = {}
 
 local function seat_player(race, plan, id)
-  local player = db.get(players.key(id), 'conn', 'unsettled')
+  local player = db.get(players.key(id), 'conn', 'unsettled', 'race')
+  -- Only a run that yields can still be under way here.
+  if player.race then endings.end_run(player.race, id, 'stopped') end
+  hooks.run('player_seated', id, plan)
   db.put(races.run_key(race, id), {conn = player.conn, seq = 0, at = 0, score = plan.opening_score, time_ms = 0})
   local unsettled = db.words(player.unsettled)
   table.insert(unsettled, race)
   if #unsettled > MOST_UNSETTLED then table.remove(unsettled, 1) end
   db.put(players.key(id), {race = race, latest = race, unsettled = table.concat(unsettled, ' ')})
   players.keep(id)
-  hooks.run('player_seated', id)
   if player.conn then notify.subscribe(races.key(race), presence.node_of(player.conn)) end
   presence.notify(id)
   return {player = players.public(id), rating = ratings.get(id, plan.game)}
@@ -63,7 +65,7 @@ end
 
 -- A race with one live player, and perhaps a ghost.
 seating.seat_alone = seating.once(presence.as_player(function(me, args)
-  return presence.make_free(me) or seating.seat(args, {me})
+  return presence.why_busy(me) or seating.seat(args, {me})
 end))
 
 return seating
