@@ -20,6 +20,7 @@ from bench.report import BenchError, note, show
 from bench.scenarios import (
     crowd,
     deals,
+    events,
     fair_play,
     lag,
     leaderboards,
@@ -47,6 +48,7 @@ SCENARIOS = {
         deals,
         start,
         leaderboards,
+        events,
         storage,
         lag,
         soak,

@@ -19,6 +19,7 @@ class Options:
     players: int = _option(10_000, 20, "players in a crowd; a tenth is the smaller one")
     period: float = _option(2.0, 0.01, "seconds between one player's moves in a crowd")
     reconnecting: int = _option(5_000, 2, "players who reconnect at once")
+    entrants: int = _option(500, 4, "players in an event; a tenth is the smaller one")
     races: int = _option(200, 1, "rated races to play for each game")
     deals: int = _option(200, 1, "deals to prove for each game")
     board: int = _option(1_000_000, 1000, "players on a leaderboard; a tenth is the smaller one")
@@ -36,6 +37,7 @@ QUICK: dict[str, Any] = {
     "players": 200,
     "period": 0.2,
     "reconnecting": 100,
+    "entrants": 20,
     "races": 10,
     "deals": 5,
     "board": 2_000,

@@ -12,6 +12,7 @@ from samedeal_protocol.printable import plain
 from .arena import arena
 from .commands.bot import bot
 from .commands.demo import demo
+from .commands.event import event
 from .commands.play import play, watch
 from .commands.results import leaderboard, replay, verify
 from .commands.signing_in import token
@@ -27,7 +28,7 @@ _app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for _command in (play, watch, bot, demo, arena, leaderboard, replay, verify, token):
+for _command in (play, watch, bot, demo, arena, leaderboard, event, replay, verify, token):
     _app.command()(_command)
 
 

@@ -12,6 +12,7 @@ from samedeal_protocol.messages import PROTOCOL_VERSION, Message, Player, RaceEn
 from .address import DEFAULT_SERVER, Address, parse_addresses
 from .connection import Connection
 from .errors import HelloRequired, InviteRequired, checked, wrong_value
+from .event_requests import EventRequests
 from .events import Event
 from .link import Link
 from .lobby import Lobby, once_started
@@ -46,7 +47,7 @@ def connect(
     return Client(parse_addresses(server), [] if anonymous else hellos, patience)
 
 
-class Client(RoomRequests):
+class Client(RoomRequests, EventRequests):
     """Made by `connect`. Methods that give a `Race` wait out its countdown, unless `wait=False`."""
 
     def __init__(
@@ -62,6 +63,7 @@ class Client(RoomRequests):
         self._clock_offset_ms = 0.0
         self._link = Link(addresses, patience, self._greet, self._apply)
         self._lobby = Lobby(self._link)
+        self._known_events = {}
         self._watcher = Watcher(self._link)
 
     async def __aenter__(self) -> Self:
@@ -320,6 +322,7 @@ class Client(RoomRequests):
             self._player = message.player
         self._lobby.apply(message)
         self._watcher.apply(message)
+        self._apply_to_events(message)
 
 
 def _id(race: Race | WatchedRace | str) -> str:

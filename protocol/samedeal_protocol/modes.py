@@ -44,6 +44,8 @@ MODES: dict[str, frozenset[Flag]] = {
     "room": _AGAINST_OTHERS | {Flag.REMATCH},
     "house": _AGAINST_OTHERS | {Flag.LISTED, Flag.PROVED},
     "ghost": _AGAINST_OTHERS,
+    # An arena adds CLEAR_BEATS and FIRST_MOVE_DUE to its races.
+    "event": frozenset({Flag.COUNTDOWN, Flag.PRESENCE_DUE, Flag.SEALED, Flag.PROVED}),
     "daily": frozenset({Flag.DAILY, Flag.SEALED, Flag.OUTAGE_PAUSES, Flag.PROVED}),
     "past_daily": frozenset({Flag.PROVED}),
     "practice": frozenset({Flag.UNDO, Flag.YIELDS}),

@@ -63,6 +63,12 @@ def room_code(text: str) -> str:
     return _DASHES_AND_SPACES.sub("", code).upper().translate(_LATIN)
 
 
+def event_key(text: str) -> str:
+    """An event's code or id in lower case, from either or from a link to the event."""
+    link = page_link(text)
+    return room_code((link and link.after("event")) or text).lower()
+
+
 def race_id(text: str) -> str:
     """A race's id, from the id or from a link to its replay, its ghost or its watchers' page."""
     link = page_link(text)

@@ -12,5 +12,5 @@ def new_id() -> str:
     return "".join(_ID_ALPHABET[byte % 32] for byte in secrets.token_bytes(12))
 
 
-def new_code() -> str:
-    return "".join(secrets.choice(CODE_ALPHABET) for _ in range(6))
+def new_code(length: int = 6) -> str:
+    return "".join(secrets.choice(CODE_ALPHABET) for _ in range(length))

@@ -3,7 +3,8 @@
 import math
 import time
 from collections import OrderedDict
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import NamedTuple
 
 from samedeal_protocol.messages import ErrorCode
@@ -18,6 +19,7 @@ class Rate(NamedTuple):
 MOVES = Rate(60, 30)
 REQUESTS = Rate(60, 30)
 NEW_PLAYERS = Rate(300, 0.5)
+NEW_EVENTS = Rate(20, 1 / 60)
 WRONG_CODES = Rate(100, 0.2)
 
 # Requests that use up a deal or replay whole runs count as several.
@@ -65,6 +67,17 @@ class AddressLimit:
                 f"Too many {self._what} from your address: try again in {math.ceil(wait_s)} s.",
                 retry_at=self._now() + math.ceil(wait_s * 1000),
             )
+
+    @contextmanager
+    def counting_misses(self, address: str) -> Iterator[None]:
+        """For looking up a code, which is all that it takes to get in: wrong guesses count."""
+        self.check(address)
+        try:
+            yield
+        except Refusal as refusal:
+            if refusal.code == ErrorCode.NOT_FOUND:
+                self.count(address)
+            raise
 
     def count(self, address: str) -> None:
         if self._rate is None:

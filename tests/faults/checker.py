@@ -12,10 +12,22 @@ from samedeal_server.ratings import stakes
 from samedeal_server.ratings.strength import Strength
 
 from .cluster import NODES
+from .event_checker import event_faults
 from .players import SHORT_CLOCK_S
 
 # What asynchronous replication can cost. Every other kind is a fault after a failover too.
 FAILOVER_LOSSES = frozenset({"lost move", "lost race", "lost player", "changed result"})
+_WHILE_PLAYING = (
+    "conn",
+    "race",
+    "unsettled",
+    "queue",
+    "room",
+    "waiting",
+    "ready",
+    "rematch",
+    "events",
+)
 
 
 class Finding(NamedTuple):
@@ -40,6 +52,7 @@ def check(ledger, store, logs):
         *_ratings(store, records, histories),
         *_progress(store, records),
         *_boards(store, records),
+        *(Finding(*fault) for fault in event_faults(ledger.events, store, records)),
         *leaks(store),
         *_logs(logs),
     ]
@@ -92,6 +105,8 @@ def _records(store, records):
         except VerifyError as error:
             yield Finding("bad replay", f"race {race}: {error}")
         occasion = (record.game, record.date) if record.mode == "daily" else race
+        if record.mode == "event":
+            occasion = "round {round} of {event}".format(**store.values[f"sd:race:{race}"])
         if dealt.setdefault(record.seed, occasion) != occasion:
             yield Finding("repeated deal", f"race {race} has the deal of {dealt[record.seed]}")
         # Nobody in the crowd walks away, so a deadline that ends a run has covered up a hang.
@@ -235,13 +250,13 @@ def _differences(kind, due, found):
 
 def leaks(store):
     """What should have gone with the last client."""
-    transient = "present", "queue", "room", "due", "log", "unfinished", "live"
+    transient = "present", "queue", "room", "due", "log", "unfinished", "live", "event_races"
     for key, value in store.values.items():
         kind = key.split(":")[1]
         if kind in transient or (kind in ("race", "run") and key not in store.expiring):
             yield Finding("leak", f"{key} is left: {value!r:.200}")
         elif kind == "player":
-            for name in "conn", "race", "unsettled", "queue", "room", "waiting", "ready", "rematch":
+            for name in _WHILE_PLAYING:
                 if value.get(name):
                     yield Finding("leak", f"{key} still has {name} {value[name]}")
         elif kind == "daily" and value.get("running", "0") != "0":

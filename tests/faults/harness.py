@@ -7,6 +7,8 @@ import time
 from collections import Counter
 from dataclasses import dataclass
 
+import samedeal_client as sd
+
 from .checker import check, leaks
 from .cluster import Cluster
 from .ledger import Ledger
@@ -15,6 +17,7 @@ from .players import Crowd
 from .snapshot import Snapshot
 
 _ROOM_GRACE_S = 35 * 60
+_EVENT_GRACE_S = 86_400
 _TIDY_WITHIN_S = 20
 
 
@@ -62,6 +65,8 @@ async def run(folder, *, seed, races, faults, players, sentinel=False, kinds=Non
             finally:
                 crowd.going_home = True
         store = await asyncio.to_thread(_when_tidy, cluster.redis)
+        async with sd.connect([node.address for node in cluster.nodes], anonymous=True) as reader:
+            ledger.events = {id: await reader.event(id) for id in store.under("event")}
     finally:
         logging.getLogger().removeHandler(clients_log)
         await cluster.close()
@@ -71,7 +76,7 @@ async def run(folder, *, seed, races, faults, players, sentinel=False, kinds=Non
 
 
 def _when_tidy(redis):
-    """The store, once it has had the time that leases and rooms are meant to take."""
+    """The store, once it has had the time that leases, rooms and events are meant to take."""
     deadline = time.monotonic() + _TIDY_WITHIN_S
     while True:
         store = Snapshot.take(redis.db)
@@ -79,4 +84,6 @@ def _when_tidy(redis):
             return store
         if "sd:due:service" in store.values and "sd:unfinished" not in store.values:
             redis.advance(_ROOM_GRACE_S)
+        elif any(event["state"] != "finished" for event in store.under("event").values()):
+            redis.advance(_EVENT_GRACE_S)
         time.sleep(0.5)

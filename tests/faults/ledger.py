@@ -21,6 +21,8 @@ class Ledger:
     # By race: its race_start, and every race_end that a player or a watcher got.
     starts: dict = field(default_factory=dict)
     ends: dict = field(default_factory=lambda: defaultdict(list))
+    # Each event as the server showed it once all was over.
+    events: dict = field(default_factory=dict)
     # The players whose token the server came to refuse.
     forgotten: list = field(default_factory=list)
     # What stopped a client, as sentences.

@@ -23,6 +23,7 @@ class Crowd:
         self.cluster = cluster
         self.ledger = ledger
         self.open_rooms = []
+        self.open_events = []
         self.going_home = False
         self._seed = seed
 
@@ -71,9 +72,9 @@ class Guest:
         try:
             for _ in range(rng.randint(3, 30)):
                 if not self._crowd.going_home:
-                    async with asyncio.timeout(HUNG_AFTER_S):
+                    async with asyncio.timeout(HUNG_AFTER_S) as self._patience:
                         await self._turn()
-            async with asyncio.timeout(HUNG_AFTER_S):
+            async with asyncio.timeout(HUNG_AFTER_S) as self._patience:
                 await self._wind_up()
         except sd.BadToken:
             self._ledger.forgotten.append(self._client.player.id)
@@ -101,8 +102,8 @@ class Guest:
                         ledger.counts["unavailable"] += 1
 
     async def _turn(self):
-        ways = self._queue, self._room, self._daily, self._house, self._watch
-        (way,) = self._rng.choices(ways, (10, 4, 1, 1, 1))
+        ways = self._queue, self._room, self._daily, self._house, self._watch, self._event
+        (way,) = self._rng.choices(ways, (10, 4, 1, 1, 1, 3))
         # Busy: a race came just as the wait for it was given up.
         with suppress(sd.Busy):
             await way(self._rng.choice(list(GAMES)))
@@ -142,6 +143,31 @@ class Guest:
         # Withdrawn: the seat in the room was lost with the connection, or in a failover.
         with suppress(sd.Withdrawn):
             await _for_a_while(client.next_race(wait=False))
+
+    async def _event(self, game):
+        """Up to three races in one. Whatever is then left of it must end by itself."""
+        client, rng, events = self._client, self._rng, self._crowd.open_events
+        with suppress(sd.NotFound, sd.NotAllowed):
+            if not events:
+                format, terms = rng.choice([("arena", {}), ("rounds", {"pause_s": 0})])
+                created = await client.create_event(
+                    f"Event {rng.random()}",
+                    format,
+                    [game, "bobby"],
+                    size=3,
+                    entrants="mixed",
+                    **terms,
+                )
+                events += [created] * 3
+            event = await client.join_event(events.pop())
+            for _ in range(3):
+                await _for_a_while(client.next_event_race(event, wait=False))
+                if client.race:
+                    await self._play(client.race)
+                    self._patience.reschedule(asyncio.get_running_loop().time() + HUNG_AFTER_S)
+            await client.leave_event(event)
+        # Its answer comes after the `race_start` of a race that was dealt just before.
+        await client.leave_queue()
 
     async def _daily(self, game):
         if game in self._dailies:

@@ -1,6 +1,7 @@
 """Everything in the store, as plain values."""
 
 import base64
+import json
 import zlib
 from dataclasses import dataclass
 
@@ -20,6 +21,7 @@ class Snapshot:
             "hash": lambda pipe, key: pipe.hgetall(key),
             "list": lambda pipe, key: pipe.lrange(key, 0, -1),
             "zset": lambda pipe, key: pipe.zrange(key, 0, -1, withscores=True),
+            "set": lambda pipe, key: pipe.smembers(key),
             "stream": lambda pipe, key: pipe.xrange(key),
             # It has expired since it was listed.
             "none": lambda pipe, key: pipe.get(key),
@@ -46,6 +48,10 @@ class Snapshot:
             for key, value in self.values.items()
             if key.startswith(prefix)
         }
+
+    def results_in(self, event):
+        """The event's races in the order in which they settled."""
+        return [json.loads(run)["race"] for run in self.values.get(f"sd:event_results:{event}", ())]
 
     def records(self):
         return {

@@ -13,6 +13,7 @@ async def test_no_fault_loses_a_move(tmp_path):
     evidence = await harness.run(tmp_path, seed=1, races=30, faults=len(ONE_REDIS), players=24)
     assert evidence.findings() == []
     assert set(evidence.faults) == {fault.__name__ for fault in ONE_REDIS}
+    assert any(line.points for event in evidence.ledger.events.values() for line in event.standings)
     assert evidence.ledger.counts["reconnections"] and evidence.ledger.counts["unavailable"]
 
 

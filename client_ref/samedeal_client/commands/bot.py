@@ -24,6 +24,7 @@ from ..identities import free_token_file
 from ..race import Race
 from ..strategy import StrategyError, StrategyFactory, choose, load_strategy
 from ..wording import mode_name
+from .event import show_standings
 from .options import CommandError, GameId, Invite, Server, game_id, linked, say
 from .signing_in import signed_in
 
@@ -82,6 +83,9 @@ def bot(
         str | None, typer.Option(help="The bot's name; each name keeps its own rating.")
     ] = None,
     room: Annotated[str | None, typer.Option(metavar="CODE", help="Join this room.")] = None,
+    event: Annotated[
+        str | None, typer.Option(metavar="CODE", help="Play this event to its end.")
+    ] = None,
     new_room: Annotated[bool, typer.Option("--new-room", help="Open a room for two.")] = False,
     daily: Annotated[bool, typer.Option("--daily", help="Play today's daily.")] = False,
     house: Annotated[
@@ -105,15 +109,18 @@ def bot(
     flags = [
         ("room", room is not None),
         ("room", new_room),
+        ("event", event is not None),
         ("daily", daily),
         ("house", house is not None),
         ("practice", practice),
     ]
     mode, *others = [mode for mode, given in flags if given] or ["ranked"]
     if others:
-        raise CommandError("Give only one of --room, --new-room, --daily, --house and --practice.")
-    if "" in (room, house):
-        raise CommandError("--room and --house each need a value.")
+        raise CommandError(
+            "Give only one of --room, --new-room, --event, --daily, --house and --practice."
+        )
+    if "" in (room, house, event):
+        raise CommandError("--room, --event and --house each need a value.")
     if seed is not None and not (practice or new_room):
         raise CommandError("--seed goes with --practice or --new-room.")
     if or_games and mode != "ranked":
@@ -123,7 +130,7 @@ def bot(
     plan = _Plan(mode, game, [game_id(other) for other in or_games or ()], room, house, seed)
     factory = load_strategy(strategy)
     # A token is sent only to the server that its owner named, never to that of someone's link.
-    server, invite = linked(server, None, token) if token else linked(server, invite, room)
+    server, invite = linked(server, None, token) if token else linked(server, invite, room, event)
 
     async def run() -> None:
         async with AsyncExitStack() as stack:
@@ -138,7 +145,11 @@ def bot(
                 )
             if not client.player.bot:
                 raise CommandError("That token is a person's: a bot needs one of its own.")
-            await _play(client, plan, factory, races, delay)
+            say(f"{plain(client.player.name)} is connected to {client.server}.")
+            if event:
+                await _play_event(client, event, factory, delay)
+            else:
+                await _play(client, plan, factory, races, delay)
 
     asyncio.run(run())
 
@@ -156,7 +167,6 @@ def paced(strategy: Strategy, delay_s: float) -> Callable[[View], Awaitable[str 
 async def _play(
     client: Client, plan: _Plan, factory: StrategyFactory, races: int, delay_s: float
 ) -> None:
-    say(f"{plain(client.player.name)} is connected to {client.server}.")
     race = client.race
     for _ in islice(count(), races or None):
         if race and race is client.race and not has_flag(race.mode, Flag.YIELDS):
@@ -166,6 +176,18 @@ async def _play(
                 continue  # It is the kind of race that was asked for, so it counts as one.
         race = await _start(client, plan, race)
         await _race(client, race, factory, delay_s)
+
+
+async def _play_event(client: Client, code: str, factory: StrategyFactory, delay_s: float) -> None:
+    event = await client.join_event(code)
+    say(f"It has joined {plain(event.name)}.")
+    if client.race and client.race.header.event != event.event:
+        say("It has a run to finish.")
+        await _race(client, client.race, factory, delay_s)
+    while race := await client.next_event_race(event):
+        await _race(client, race, factory, delay_s)
+    say()
+    show_standings(await client.event(event))
 
 
 async def _start(client: Client, plan: _Plan, previous: Race | None) -> Race:

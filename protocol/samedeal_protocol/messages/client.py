@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from .events import EventRequest
 from .fields import Date, GameId, Id, Message, Name, RaceId, Seed, TypedCode, optional
 from .rooms import (
     CancelRematch,
@@ -289,6 +290,7 @@ ClientMessage = Annotated[
     | ListRaces
     | Watch
     | WatchRoom
-    | Unwatch,
+    | Unwatch
+    | EventRequest,
     Field(discriminator="type"),
 ]

@@ -11,20 +11,21 @@ from ..printable import is_control
 
 PROTOCOL_VERSION = 1
 NAME_LENGTH = 24
+TITLE_LENGTH = 60
 
 # Letters and symbols by category, but drawn as nothing.
 _BLANKS = frozenset("\u115f\u1160\u2800\u3164\uffa0")
 
 
-def clean_name(text: str) -> str:
-    """Trim and normalise a player's name, or raise ValueError saying what is wrong with it."""
+def clean_name(text: str, longest: int = NAME_LENGTH) -> str:
+    """Trim and normalise a name, or raise ValueError saying what is wrong with it."""
     name = unicodedata.normalize("NFC", text).strip()
     for char in name:
         if is_control(char):
             raise ValueError(f"a name can't hold the control character U+{ord(char):04X}")
     name = " ".join(name.split())
-    if not 1 <= len(name) <= NAME_LENGTH:
-        raise ValueError(f"a name has 1 to {NAME_LENGTH} characters, not {len(name)}")
+    if not 1 <= len(name) <= longest:
+        raise ValueError(f"a name has 1 to {longest} characters, not {len(name)}")
     if all(
         char in _BLANKS or unicodedata.category(char) in ("Cf", "Mn", "Me", "Zs") for char in name
     ):
@@ -43,6 +44,7 @@ def optional(description: str, **limits: Any) -> Any:
 
 
 Name = Annotated[str, AfterValidator(clean_name)]
+Title = Annotated[str, AfterValidator(lambda text: clean_name(text, TITLE_LENGTH))]
 Date = Annotated[str, Field(pattern=r"^[0-9]{4}-[0-9]{2}-[0-9]{2}$"), AfterValidator(_real_date)]
 Seed = Annotated[str, Field(min_length=1, max_length=64)]
 Ref = Annotated[str, Field(max_length=64)] | Annotated[int, Field(gt=-(2**53), lt=2**53)]
@@ -61,8 +63,8 @@ TypedCode = Annotated[
 Mode = Annotated[
     str,
     Field(
-        description="`ranked`, `rematch`, `room`, `daily`, `past_daily`, `practice`, `house` or "
-        "`ghost`; an open set."
+        description="`ranked`, `rematch`, `room`, `daily`, `past_daily`, `practice`, `house`, "
+        "`ghost` or `event`; an open set."
     ),
 ]
 Score = Annotated[

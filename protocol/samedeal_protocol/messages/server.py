@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from .events import EventAnswer
 from .fields import Commitment, GameId, Message, Mode, Model, RaceId, Score, optional
 from .results import DailyResult, Entry, Needs, PastRace, Player, Rating, Record, Standing, Streak
 from .rooms import LastRace, RematchAnswer, Tally
@@ -130,6 +131,8 @@ class RaceHeader(Model):
     open_table: bool = Field(False, description="Whether watchers see the boards live.")
     date: str | None = optional("For a daily or a past daily: its date.")
     ratings: dict[str, Rating] | None = optional("In a `ranked` race: ratings by player id.")
+    event: str | None = optional("For a race of an event: the event's id.")
+    round: int | None = optional("For a race of an event: its round, from 1.")
 
 
 class RaceStart(RaceHeader, Message):
@@ -205,11 +208,12 @@ class RaceEnd(Message):
 
     type: Literal["race_end"] = "race_end"
     race: RaceId
-    seed: str | None = Field(description="The deal's seed; null for a daily that is still open.")
+    seed: str | None = Field(description="The deal's seed; null while others can still play it.")
     rated: bool = Field(description="Whether the race changed ratings.")
     standings: list[Standing] = Field(description="Best first.")
     game: str | None = optional("The race's game.")
     mode: str | None = optional("The race's mode.")
+    event: str | None = optional("For a race of an event: the event's id.")
     daily: DailyResult | None = optional("For a daily: the rank and the streak.")
     unrated_because: str | None = optional(
         "Why a race that would have been rated wasn't: `outage`, or `not_dealt` when a player was "
@@ -394,6 +398,7 @@ ServerMessage = Annotated[
     | WatchBoard
     | RoomClosed
     | Unwatched
+    | EventAnswer
     | Error,
     Field(discriminator="type"),
 ]

@@ -3,6 +3,7 @@
 from typing import Any
 
 from ..games import Run, commitment, get_game
+from .event_examples import EVENT_ANSWERS, EVENT_REQUESTS
 
 _GAME = "bobby"
 _SEED = "example-0"
@@ -20,7 +21,8 @@ Fields = dict[str, Any]
 
 def examples() -> dict[str, Fields]:
     """One frame for each `type`."""
-    return {kind: {"type": kind, **fields} for kind, fields in (_requests() | _answers()).items()}
+    every = _requests() | EVENT_REQUESTS | _answers() | EVENT_ANSWERS
+    return {kind: {"type": kind, **fields} for kind, fields in every.items()}
 
 
 def _requests() -> dict[str, Fields]:

@@ -2,7 +2,7 @@
 
 import typer
 
-from . import backup, look_up, moderate, suspects
+from . import backup, look_up, moderate, schedule, suspects
 
 app = typer.Typer(
     help="Look after a Samedeal server.",
@@ -23,6 +23,9 @@ for command in (
     moderate.strike,
     moderate.unstrike,
     look_up.log,
+    schedule.schedule_event,
+    schedule.events,
+    schedule.cancel_event,
 ):
     app.command()(command)
 

@@ -7,6 +7,11 @@ from samedeal_server.background import Background
 from samedeal_server.daily.daily import Daily
 from samedeal_server.deals.solver import Solver
 from samedeal_server.deals.supply import Supply
+from samedeal_server.events.audience import Audiences
+from samedeal_server.events.director import Director
+from samedeal_server.events.requests import EventChanges, EventLookups
+from samedeal_server.events.scoring import counted_run
+from samedeal_server.events.standings import EventReader
 from samedeal_server.fair_play.keeper import SignalKeeper
 from samedeal_server.fair_play.networks import network_of
 from samedeal_server.feature import Feature
@@ -31,7 +36,7 @@ from samedeal_server.watching.watching import Watching
 
 from .settings import Settings
 
-CONTRIBUTIONS = [points.earned, history_line]
+CONTRIBUTIONS = [points.earned, history_line, counted_run]
 
 
 def make_features(
@@ -47,6 +52,7 @@ def make_features(
 
     new_players = per_address("new players", rates.NEW_PLAYERS)
     wrong_codes = per_address("wrong codes", rates.WRONG_CODES)
+    new_events = per_address("new events", rates.NEW_EVENTS)
     games = OfferedGames(settings.games)
     dealer = Dealer(store, games, solver, supply, settings.countdown)
 
@@ -56,12 +62,23 @@ def make_features(
     queue = Queue(store, dealer, presence, seats)
     rooms = Rooms(store, dealer, background, wrong_codes)
     rematches = Rematches(store, dealer, background, seats)
+    events = EventReader(store)
+    audiences = Audiences(store, background, events)
+    director = Director(
+        store,
+        dealer,
+        background,
+        events,
+        keep_days=settings.keep_races_days,
+        rest_s=2 * settings.countdown,
+    )
     presence.catch_up_steps += [
         queue.catch_up,
         rooms.catch_up_before_races,
         seats.catch_up,
         rooms.catch_up,
         rematches.catch_up,
+        audiences.catch_up,
     ]
     return [
         games,
@@ -72,6 +89,10 @@ def make_features(
         queue,
         rooms,
         rematches,
+        audiences,
+        director,
+        EventChanges(store, games, events, director, new_events, wrong_codes),
+        EventLookups(store, events, audiences, watching, wrong_codes),
         Guests(store, presence, settings.invite_key, new_players, wrong_codes),
         Settler(store, background, settings.keep_races_days, CONTRIBUTIONS),
         Replays(store),

@@ -49,6 +49,8 @@ class Plan(Shape):
     cutoff_outcome: str = "timeout"
     open_table: bool = False
     date: str | None = None
+    event: str | None = None
+    round: int | None = None
     #: A `Ghost` and its `RunRecord`, as JSON.
     ghost: str | None = None
     ghost_run: str | None = None
@@ -123,6 +125,8 @@ class RaceState(Shape):
     reconnect_ms: int | None = None
     open_table: bool = False
     date: str | None = None
+    event: str | None = None
+    round: int | None = None
     ghost: Json[Ghost] | None = None
     ended_at: int | None = None
     #: Whether it spanned a long outage.

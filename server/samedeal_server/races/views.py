@@ -35,6 +35,8 @@ def header(state: RaceState) -> dict[str, Any]:
         "open_table": state.open_table,
         "date": state.date,
         "ratings": ratings,
+        "event": state.event,
+        "round": state.round,
     }
 
 
@@ -88,6 +90,7 @@ def race_end(state: RaceState, ref: Ref | None = None) -> RaceEnd:
         standings=state.result.standings,
         game=state.game,
         mode=state.mode,
+        event=state.event,
         daily=state.daily,
         ended_by_host=state.ended_by_host,
         unrated_because=state.result.unrated_because,

@@ -13,7 +13,6 @@ from samedeal_server.rates import AddressLimit
 from samedeal_server.refusals import Refusal
 from samedeal_server.storage.store import Store
 
-from .codes import trying_code
 from .shapes import Removal, RoomState
 
 _SEATS = 2
@@ -58,7 +57,7 @@ class Rooms(Feature):
 
     @handles(m.JoinRoom)
     async def join(self, connection: Connection, ask: m.JoinRoom) -> None:
-        with trying_code(self._wrong_codes, connection.address):
+        with self._wrong_codes.counting_misses(connection.address):
             await self._change(
                 connection, ask.ref, "rooms.requests.join", code=ask.code, yields=ask.yields
             )

@@ -11,7 +11,6 @@ from samedeal_server.storage.store import Store
 from samedeal_server.watching.watcher import Watcher
 from samedeal_server.watching.watching import Watching
 
-from .codes import trying_code
 from .shapes import RoomState
 
 
@@ -27,7 +26,7 @@ class RoomWatching(Feature):
 
     @handles(m.WatchRoom, access=Access.VISITORS, costly=True)
     async def watch(self, connection: Connection, ask: m.WatchRoom) -> None:
-        with trying_code(self._wrong_codes, connection.address):
+        with self._wrong_codes.counting_misses(connection.address):
             room = await self.read(ask.code)
         watch = _RoomWatch(self, connection, ask.code)
         self._watching.switch_to(connection, watch)

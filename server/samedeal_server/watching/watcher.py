@@ -49,11 +49,15 @@ class Watcher(Subscriber):
 
     def _send_board(self, state: RaceState, player: str, moves: list[str]) -> None:
         run = self._runs.get(player)
-        if run and run.moves == moves:
-            return
-        if run and run.moves == moves[: run.seq]:
-            for move in moves[run.seq :]:
-                run.play(move)
-        else:
-            run = self._runs[player] = Run(get_game(state.game), state.seed, moves)
-        self.connection.send(m.WatchBoard(player=player, **views.table(self.race, run)))
+        if not (run and run.moves == moves):
+            run = self._runs[player] = played_on(run, state, moves)
+            self.connection.send(m.WatchBoard(player=player, **views.table(self.race, run)))
+
+
+def played_on(run: Run | None, state: RaceState, moves: list[str]) -> Run:
+    """The run with these moves. If `run` has the first of them, only the rest are played."""
+    if not (run and run.moves == moves[: run.seq]):
+        return Run(get_game(state.game), state.seed, moves)
+    for move in moves[run.seq :]:
+        run.play(move)
+    return run

@@ -11,6 +11,7 @@ const MODES = new Map([
   ["room", ["clear_beats", "countdown", "presence_due", "rematch"]],
   ["house", ["clear_beats", "countdown", "listed", "presence_due", "proved"]],
   ["ghost", ["clear_beats", "countdown", "presence_due"]],
+  ["event", ["countdown", "presence_due", "proved", "sealed"]],
   ["daily", ["daily", "outage_pauses", "proved", "sealed"]],
   ["past_daily", ["proved"]],
   ["practice", ["undo", "yields"]],

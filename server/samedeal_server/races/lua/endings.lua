@@ -16,7 +16,7 @@ local run_clock = require('races.run_clock')
 
 local SETTLE_AGAIN_MS = 1500
 
-local endings = {}
+local endings = {IDLE_S = 30}
 
 -- This node is to settle the race. If it dies first, the deadline asks another.
 function endings.ask_to_settle(race)
@@ -54,6 +54,16 @@ end
 -- The time since a race's start. One that outages pause has `down`: their total at its start.
 function endings.elapsed(starts_at, down)
   return clock.now - starts_at - (down and clock.down - down or 0)
+end
+
+-- Whether no run that is under way has had a move for IDLE_S.
+function endings.is_idle(race)
+  local elapsed = endings.elapsed(db.call('HGET', races.key(race), 'starts_at'))
+  for _, id in ipairs(races.players_of(race)) do
+    local run = db.get(races.run_key(race, id), 'outcome', 'at', 'lag')
+    if not run.outcome and elapsed - run.at - (run.lag or 0) < endings.IDLE_S * 1000 then return false end
+  end
+  return true
 end
 
 -- End the runs whose own clocks have run out, and set the deadline for the next of the others.

@@ -74,7 +74,7 @@ on.due_idle = unless_newer(function(race)
   for _, id in ipairs(races.players_of(race)) do
     local has_moved = db.call('HGET', races.run_key(race, id), 'seq') ~= '0'
     if not has_moved and endings.end_run(race, id, 'absent') and not endings.spans_long_outage(race) then
-      hooks.run('no_show', id)
+      hooks.run('no_show', id, race)
     end
   end
 end)

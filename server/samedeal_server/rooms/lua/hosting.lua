@@ -10,7 +10,7 @@ local refusals = require('storage.refusals')
 local rooms = require('rooms.rooms')
 local state = require('rooms.state')
 
-local IDLE_S, MOST_BARRED = 30, 64
+local MOST_BARRED = 64
 
 local hosting = {}
 
@@ -78,12 +78,8 @@ end)
 hosting.end_race = as_host('end its race', function(code)
   local race = db.call('HGET', rooms.key(code), 'live')
   if not race then return nil end
-  local elapsed = endings.elapsed(db.call('HGET', races.key(race), 'starts_at'))
-  for _, id in ipairs(races.players_of(race)) do
-    local run = db.get(races.run_key(race, id), 'outcome', 'at', 'lag')
-    if not run.outcome and elapsed - run.at - (run.lag or 0) < IDLE_S * 1000 then
-      return 'Someone is still playing. You can end the race once nobody has moved for ' .. IDLE_S .. ' seconds.'
-    end
+  if not endings.is_idle(race) then
+    return 'Someone is still playing. You can end the race once nobody has moved for ' .. endings.IDLE_S .. ' seconds.'
   end
   for _, id in ipairs(races.players_of(race)) do end_run(race, id) end
 end)

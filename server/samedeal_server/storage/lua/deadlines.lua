@@ -22,6 +22,10 @@ function deadlines.set_in_service_time(kind, subject, in_ms)
   db.call('ZADD', 'sd:due:service', clock.service_now + in_ms, kind .. ':' .. subject)
 end
 
+function deadlines.is_set_in_service_time(kind, subject)
+  return db.call('ZSCORE', 'sd:due:service', kind .. ':' .. subject) ~= false
+end
+
 function deadlines.clear(kind, subject)
   db.call('ZREM', 'sd:due:wall', kind .. ':' .. subject)
   db.call('ZREM', 'sd:due:service', kind .. ':' .. subject)

@@ -1,0 +1,1 @@
+"""Events: rounds for one field of players, and arenas."""

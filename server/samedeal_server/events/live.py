@@ -1,0 +1,62 @@
+"""What an event's watchers see of its races while they run."""
+
+from samedeal_protocol import messages as m
+from samedeal_protocol.games import Run
+from samedeal_protocol.messages.events import PUSHED_STANDINGS
+from samedeal_server.races.shapes import RaceState
+from samedeal_server.storage.store import Store
+from samedeal_server.watching.watcher import played_on
+
+from .scoring import CountedRun
+from .shapes import UnsettledRun, UnsettledRuns
+from .standings import Standings
+
+_BOARDS = 4
+
+
+class LiveView:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        # The leaders' runs as last shown, by race and player.
+        self._runs: dict[tuple[str, str], Run] = {}
+
+    async def read(self, standings: Standings) -> m.EventLive:
+        event = standings.event
+        live = await self._store.fetch(
+            UnsettledRuns, "events.state.read_live", event=event.event, known=standings.runs_seen
+        )
+        # A round's races settle one by one, and their runs stay in its ranking.
+        runs: list[UnsettledRun | CountedRun] = [*live.runs]
+        if not event.is_arena:
+            runs += [run for run in standings.waiting + live.settled if run.round == event.round]
+        runs = [run for run in runs if run.player in standings.ranks]
+        runs.sort(key=lambda run: (-run.score, run.time_ms, standings.ranks[run.player]))
+        leaders = [run for run in runs if isinstance(run, UnsettledRun)][:_BOARDS]
+        return m.EventLive(
+            event=event.event,
+            round=event.round,
+            starts_at=live.starts_at,
+            running=sum(run.outcome is None for run in runs),
+            ranking=[
+                m.LiveRun(
+                    **run.model_dump(include={"race", "game", "score", "outcome"}),
+                    player=standings.players[run.player],
+                )
+                for run in runs[:PUSHED_STANDINGS]
+            ],
+            boards=await self._boards(leaders) if event.open_table else [],
+        )
+
+    async def _boards(self, leaders: list[UnsettledRun]) -> list[m.LiveBoard]:
+        before, self._runs, boards = self._runs, {}, []
+        for leader in leaders:
+            state = await self._store.fetch(
+                RaceState, "races.state.read_for_watcher", race=leader.race
+            )
+            if state.has_started and not state.result:
+                key, moves = (leader.race, leader.player), state.runs[leader.player].moves()
+                run = self._runs[key] = played_on(before.get(key), state, moves)
+                shown = {"seq": run.seq, "base": run.board.base, "score": run.score}
+                fields = {"player": leader.player, "game": leader.game, **run.board.visible()}
+                boards.append(m.LiveBoard.model_validate(fields | shown))
+        return boards

@@ -1,0 +1,129 @@
+"""An event as last read, with its standings, and the messages that are built from it."""
+
+from collections import OrderedDict
+from typing import Any
+
+from samedeal_protocol import messages as m
+from samedeal_protocol.messages.events import MOST_PLAYERS
+from samedeal_server.storage.store import Store
+
+from .scoring import Scoreboard, Total, ranked
+from .shapes import EventState, StoredHeader, StoredSeries
+
+_ARENA_RACES_SHOWN = 10
+_SCOREBOARDS_KEPT = 100
+
+
+def header(event: StoredHeader) -> dict[str, Any]:
+    """The fields of `EventHeader`."""
+    fields = event.model_dump(include=m.EventHeader.model_fields.keys() - {"games", "organiser"})
+    running = event.state == "running"
+    between_rounds = running and not event.racing and event.round < (event.rounds or 0)
+    return fields | {
+        "games": event.games,
+        "organiser": event.organiser,
+        "next_at": event.due_at if between_rounds else None,
+        "ends_at": event.ends_at if event.is_arena or event.racing else None,
+        "cancelled": event.cancelled or None,
+    }
+
+
+class Standings:
+    """Build its lines and results at once: the next read of the event adds to its scoreboard."""
+
+    def __init__(self, event: EventState, scoreboard: Scoreboard) -> None:
+        self.event = event
+        self.scoreboard = scoreboard
+        self.runs_seen, self.waiting = scoreboard.runs_seen, list(scoreboard.waiting)
+        self.players = {entrant.player.id: entrant.player for entrant in event.players}
+        self._status = {e.player.id: e.status for e in event.players if e.status != "removed"}
+        self.totals = {player: scoreboard.forms[player].total for player in self._status}
+        #: Best first.
+        self.ranks = {player: rank for rank, player in ranked(self.totals)}
+
+    def message(self, most: int = MOST_PLAYERS, **more: Any) -> m.EventInfo:
+        lines = [self.line(player) for player in list(self.ranks)[:most]]
+        fields: dict[str, Any] = header(self.event) | {"total": len(self.ranks)}
+        return m.EventInfo(**fields, standings=lines, **more)
+
+    def own(self, player: m.Player | None) -> m.EventStanding | None:
+        return self.line(player.id) if player and player.id in self.ranks else None
+
+    def line(self, player: str) -> m.EventStanding:
+        form, event = self.scoreboard.forms[player], self.event
+        by_round: list[int | None]
+        if event.is_arena:
+            by_round = [earned.points for earned in form.earned[-_ARENA_RACES_SHOWN:]]
+        else:
+            points = {e.run.round: e.points for e in form.earned if not e.run.missed}
+            by_round = [points.get(round) for round in range(1, event.counted + 1)]
+        return m.EventStanding(
+            rank=self.ranks[player],
+            player=self.players[player],
+            **form.total._asdict(),
+            status=self._status[player],
+            by_round=by_round,
+            doubled=form.doubled or None,
+        )
+
+    def results(self, round: int | None, player: str | None) -> list[m.EventResult]:
+        counted = [
+            earned
+            for id in self.ranks
+            for earned in self.scoreboard.forms[id].earned
+            if player in (None, id) and round in (None, earned.run.round)
+        ]
+        counted.sort(key=lambda earned: (-earned.run.round, earned.place))
+        return [
+            m.EventResult(
+                **run.model_dump(include={"round", "race", "game", "score", "time_ms", "outcome"}),
+                player=self.players[run.player],
+                place=place,
+                points=points,
+            )
+            for run, place, points in counted[:MOST_PLAYERS]
+        ]
+
+
+class EventReader:
+    """It keeps the latest events' scoreboards, so that a read brings only the new results."""
+
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._scoreboards: OrderedDict[str, Scoreboard] = OrderedDict()
+
+    def forget(self) -> None:
+        """A failover may have replaced results."""
+        self._scoreboards.clear()
+
+    async def read(self, id: str) -> Standings:
+        scoreboard = self._scoreboards.get(id) or Scoreboard()
+        known = scoreboard.runs_seen
+        event = await self._store.fetch(
+            EventState, "events.state.read_event", event=id, known=known
+        )
+        # Another read may have added some of these meanwhile.
+        runs = event.new_results[scoreboard.runs_seen - known :]
+        if event.is_arena:
+            scoreboard.add_arena_runs(runs)
+        else:
+            scoreboard.add_round_runs(runs, event.counted)
+        self._scoreboards[id] = scoreboard
+        self._scoreboards.move_to_end(id)
+        if len(self._scoreboards) > _SCOREBOARDS_KEPT:
+            self._scoreboards.popitem(last=False)
+        if scoreboard.runs_seen > event.result_count:
+            self.forget()
+            return await self.read(id)
+        return Standings(event, scoreboard)
+
+
+def season_table(series: StoredSeries) -> list[m.EventTotal]:
+    sums: dict[str, Total] = {}
+    for totals in series.totals:
+        for player in totals.keys() & series.players.keys():
+            sums[player] = sums.get(player, Total()).plus(totals[player]._replace(played=1))
+    return [
+        m.EventTotal(rank=rank, player=series.players[player], **sums[player]._asdict())
+        for rank, player in ranked(sums)[:MOST_PLAYERS]
+    ]
