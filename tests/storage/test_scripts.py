@@ -48,6 +48,13 @@ def test_the_docs_list_every_hook():
     assert len(hooks) > 10 and {hook for hook in hooks if f"`{hook}" not in page} == set()
 
 
+def test_every_hook_is_defined_where_the_bundle_finds_it():
+    hooks = {module: text for module, text in LUA.items() if "return on\n" in text}
+    assert len(hooks) > 5
+    for module, text in hooks.items():
+        assert "local on = {}\n" in text and not re.search(r"^ .*\bon[.[]", text, re.M), module
+
+
 def test_redis_refuses_a_write_in_a_read(redis):
     reading = scripts.script_for("players.requests.read_state")
     with pytest.raises(Exception, match="Write commands are not allowed"):

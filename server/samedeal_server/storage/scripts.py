@@ -10,26 +10,32 @@ A function whose name begins with `read_` runs under Redis's `no-writes` flag.
 import hashlib
 import re
 from bisect import bisect_right
-from collections.abc import Iterable
 from dataclasses import dataclass
 from importlib.resources import files
 
 from samedeal_protocol.games import GAMES
 from samedeal_protocol.modes import MODES
 
-# A module's body runs only when it is first required, so a call pays only for what it uses.
+# `require` gives a stand-in, and the module's body runs only when that is first read from. So a call
+# pays for the modules that it uses, and not for all that they might.
 _OPENING = """local THIS_NODE = ARGV[3]
-local loaded, load_module = {}, nil
+local required, load_module = {}, nil
+local NOT_LOADED = {__index = function(stand_in, field)
+  local module = load_module(stand_in[1]) or error('there is no module ' .. stand_in[1])
+  setmetatable(stand_in, {__index = module})
+  return module[field]
+end}
 local function require(name)
-  loaded[name] = loaded[name] or load_module(name) or error('there is no module ' .. name)
-  return loaded[name]
+  required[name] = required[name] or setmetatable({name}, NOT_LOADED)
+  return required[name]
 end
 function load_module(name)
 """
 _CLOSING = """end
 local module, name = ARGV[1]:match('(.+)%.(.+)')
 local reply = require(module)[name](cjson.decode(ARGV[2]))
-if loaded['storage.notify'] then loaded['storage.notify'].publish() end
+local notify = require('storage.notify')
+if getmetatable(notify) ~= NOT_LOADED then notify.publish() end
 return cjson.encode(reply)
 """
 
@@ -50,19 +56,30 @@ def _read_modules() -> dict[str, str]:
     }
 
 
-def _bundle_module(names: Iterable[str]) -> str:
-    """The module `bundle`: the hooks modules, games and modes that this release has."""
-    hooks = ", ".join(f"'{name}'" for name in names if name.endswith(".hooks"))
+def _bundle_module() -> str:
+    """The module `bundle`: the games and modes that this release has."""
     games = ", ".join(f"{game} = true" for game in GAMES)
     modes = ", ".join(f"{mode} = '{' '.join(sorted(flags))}'" for mode, flags in MODES.items())
-    return f"return {{hooks = {{{hooks}}}, games = {{{games}}}, modes = {{{modes}}}}}\n"
+    return f"return {{games = {{{games}}}, modes = {{{modes}}}}}\n"
+
+
+def _hook_index_module(modules: dict[str, str]) -> str:
+    """The module `hook_index`, whose `modules_with` lists the modules that define a hook."""
+    defined: dict[str, list[str]] = {}
+    for name, body in modules.items():
+        for hook in re.findall(r"^(?:function )?on\.(\w+)", body, re.MULTILINE):
+            defined.setdefault(hook, []).append(f"'{name}'")
+    cases = "".join(
+        f"if hook == '{hook}' then return {{{', '.join(names)}}} end\n"
+        for hook, names in defined.items()
+    )
+    return f"return {{modules_with = function(hook)\n{cases}return {{}} end}}\n"
 
 
 def _bundle() -> tuple[str, dict[int, str]]:
     """The script's text, and each module by the line that comes before its first."""
     modules = _read_modules()
-    # storage.hooks runs the others, and is not one of them.
-    modules["bundle"] = _bundle_module(name for name in modules if name != "storage.hooks")
+    modules |= {"bundle": _bundle_module(), "hook_index": _hook_index_module(modules)}
     text, starts = _OPENING, {}
     for name, body in modules.items():
         text += f"if name == '{name}' then\n"

@@ -4,7 +4,9 @@ local established = require('leaderboards.established')
 local ratings = require('ratings.ratings')
 local results = require('leaderboards.results')
 
-local on = {sweep = established.remove_lapsed}
+local on = {}
+
+on.sweep = established.remove_lapsed
 
 -- `run.clear_ms` and `run.daily_points` come from `earned` in points.py.
 function on.run_settled(race, run)

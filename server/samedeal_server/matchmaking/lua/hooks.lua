@@ -7,7 +7,11 @@ local refusals = require('storage.refusals')
 
 local NO_SHOW_MEMORY_MS = 3600000
 
-local on = {release_player = queue.remove, player_seated = queue.remove, player_disconnected = queue.remove}
+local on = {}
+
+on.release_player = queue.remove
+on.player_seated = queue.remove
+on.player_disconnected = queue.remove
 
 function on.is_queued(id) return db.call('HEXISTS', players.key(id), 'queue') == 1 end
 

@@ -9,7 +9,10 @@ local results = require('rooms.results')
 local rooms = require('rooms.rooms')
 local state = require('rooms.state')
 
-local on = {player_renamed = rematches.notify_about, player_unqueued = rematches.notify_about}
+local on = {}
+
+on.player_renamed = rematches.notify_about
+on.player_unqueued = rematches.notify_about
 
 -- Format 1 had no deadline for a room.
 on.upgrade_room = rooms.keep

@@ -1,18 +1,15 @@
 -- Hooks let a feature act within another's atomic step, without that one knowing of it. A feature's
--- lua/hooks.lua returns its functions by the hook's name. They must not depend on each other's order.
--- docs/architecture.md lists the hooks.
+-- lua/hooks.lua defines each as `on.NAME`, at the start of a line. They must not depend on each other's
+-- order. docs/extending.md lists the hooks.
 
 local hooks = {}
 
 -- Iterates over the features that have this hook: the module's name, and its function.
 function hooks.each(name)
-  local modules, i = require('bundle').hooks, 0
+  local modules, i = require('hook_index').modules_with(name), 0
   return function()
-    while i < #modules do
-      i = i + 1
-      local hook = require(modules[i])[name]
-      if hook then return modules[i], hook end
-    end
+    i = i + 1
+    if modules[i] then return modules[i], require(modules[i])[name] end
   end
 end
 
