@@ -143,8 +143,7 @@ class Seat(Subscriber):
             if not state.result:
                 check_release_has(state.game, state.mode)
             is_playing = stage_of(state, self.player, self.connection.id) is Stage.PLAYING
-            if is_playing and not state.runs[self.player].dealt:
-                await self._deal_in()
+            if is_playing and not state.runs[self.player].dealt and not await self._deal_in():
                 return await self.read()
         except (Refusal, StoreUnavailable) as error:
             # A race that a request merely named may be none of theirs. If it is, it is resumed.
@@ -153,13 +152,15 @@ class Seat(Subscriber):
             raise
         return state
 
-    async def _deal_in(self) -> None:
-        await self.subscribers.store.call(
+    async def _deal_in(self) -> bool:
+        """False if the run has just ended, or been taken over."""
+        reply = await self.subscribers.store.call(
             "races.requests.deal_in",
             **self.connection.caller,
             race=self.race,
             owed=lag.owed_ms(self.connection.round_trips_ms),
         )
+        return bool(reply["dealt"])
 
     async def _read_once(self) -> RaceState:
         return await self.subscribers.store.fetch(
@@ -203,9 +204,12 @@ class Seat(Subscriber):
             self._may_undo = Flag.UNDO in state.flags
         if self._stage is Stage.SETTLED:
             self.leave()
+        with self.connection.in_one_write():
+            if Send.START in send:
+                self._send_start(state, start_ref, is_new=before is Stage.SEATED)
+            self._send_news(state, send)
 
-        if Send.START in send:
-            self._send_start(state, start_ref, is_new=before is Stage.SEATED)
+    def _send_news(self, state: RaceState, send: Send) -> None:
         if Send.PROGRESS in send:
             self.sent = self.sent or {}
             self._send_progress(state)

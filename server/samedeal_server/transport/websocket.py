@@ -89,6 +89,9 @@ class WebSocket(asyncio.Protocol):
     def send(self, frame: bytes) -> None:
         self._write(frames.encode_text(frame))
 
+    def send_all(self, texts: Sequence[bytes]) -> None:
+        self._write(b"".join(map(frames.encode_text, texts)))
+
     def close(self, code: int, reason: str) -> None:
         if not self._open:
             return

@@ -13,8 +13,9 @@ local requests = {}
 function requests.deal_in(args)
   local key = races.run_key(args.race, args.player)
   local run = db.get(key, 'conn', 'outcome', 'dealt')
-  if run.conn == args.conn and not run.outcome and not run.dealt then db.put(key, {dealt = true, owed = args.owed}) end
-  return {}
+  if run.conn ~= args.conn or run.outcome then return {dealt = false} end
+  if not run.dealt then db.put(key, {dealt = true, owed = args.owed}) end
+  return {dealt = true}
 end
 
 requests.stop = presence.as_player(function(me, args)
