@@ -7,6 +7,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from urllib.parse import unquote
 
+EVENT_CODE_LENGTH = 8
+
 _AROUND = " \t\r\n.,;:!?…。、'\"`´*_~|<>()[]{}«»‹›„“”‚‘’「」『』【】¿¡"
 # A link ends at a space, or at what closes it in Markdown, Slack, HTML or a quotation.
 _PAGE = re.compile(r"""(?:#|%23)/([^\s<>|"\]`«»“”?]*)""")
@@ -64,9 +66,10 @@ def room_code(text: str) -> str:
 
 
 def event_key(text: str) -> str:
-    """An event's code or id in lower case, from either or from a link to the event."""
+    """An event's code in capitals or its id in lower case, from either or from a link to the event."""
     link = page_link(text)
-    return room_code((link and link.after("event")) or text).lower()
+    key = room_code((link and link.after("event")) or text)
+    return key if len(key) == EVENT_CODE_LENGTH else key.lower()
 
 
 def race_id(text: str) -> str:

@@ -52,7 +52,9 @@ def test_every_hook_is_defined_where_the_bundle_finds_it():
     hooks = {module: text for module, text in LUA.items() if "return on\n" in text}
     assert len(hooks) > 5
     for module, text in hooks.items():
-        assert "local on = {}\n" in text and not re.search(r"^ .*\bon[.[]", text, re.M), module
+        assert "local on = {}\n" in text and not re.search(r"^ .*\bon\S+ =|^on\[", text, re.M), (
+            module
+        )
 
 
 def test_redis_refuses_a_write_in_a_read(redis):

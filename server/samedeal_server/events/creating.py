@@ -7,6 +7,7 @@ from zoneinfo import ZoneInfo
 
 from samedeal_protocol import messages as m
 from samedeal_protocol.messages.events import MOST_PLAYERS
+from samedeal_protocol.pasted import EVENT_CODE_LENGTH
 from samedeal_server.days import DAY_MS
 from samedeal_server.ids import new_code, new_id
 from samedeal_server.refusals import Refusal, known_game
@@ -14,7 +15,6 @@ from samedeal_server.storage.store import Store
 
 from .shapes import Terms
 
-_CODE_LENGTH = 8
 _ROUNDS, _MINUTES = 3, 30
 _FURTHEST_AHEAD_MS = 366 * DAY_MS
 # A start that was "now" on a slow clock, or when the form was opened.
@@ -68,7 +68,7 @@ def _check(ask: m.CreateEvent, now: int) -> None:
 async def create(store: Store, terms: Terms, **args: Any) -> str:
     """Store the event with a code of its own, and return its id."""
     while True:
-        coded = terms.model_dump() | {"code": new_code(_CODE_LENGTH)}
+        coded = terms.model_dump() | {"code": new_code(EVENT_CODE_LENGTH)}
         try:
             created = await store.call("events.organising.create", id=new_id(), terms=coded, **args)
         except Refusal as refusal:

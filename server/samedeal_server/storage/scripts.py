@@ -16,7 +16,7 @@ from importlib.resources import files
 from samedeal_protocol.games import GAMES
 from samedeal_protocol.modes import MODES
 
-# `require` gives a stand-in, and the module's body runs only when that is first read from. So a call
+# `require` gives a stand-in, and the module's body runs only when that is first read. So a call
 # pays for the modules that it uses, and not for all that they might.
 _OPENING = """local THIS_NODE = ARGV[3]
 local required, load_module = {}, nil

@@ -39,7 +39,9 @@ local function why_not_join(event, me, status)
   if event.state == 'finished' then return 'That event is over.' end
   if status == 'removed' then return 'The organiser has removed you from that event.' end
   local kind = players.public(me).bot and 'bots' or 'people'
-  if event.entrants ~= 'mixed' and event.entrants ~= kind then return 'That event is for ' .. event.entrants .. ' only.' end
+  if event.entrants ~= 'mixed' and event.entrants ~= kind then
+    return 'That event is for ' .. event.entrants .. ' only.'
+  end
   if not status and tonumber(event.total) >= tonumber(event.size) then
     return 'That event is full: it takes ' .. event.size .. ' players.'
   end
