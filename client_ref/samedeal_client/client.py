@@ -228,7 +228,7 @@ class Client(RoomRequests, EventRequests):
         limit: int | None = None,
         around: str | None = None,
     ) -> messages.Leaderboard:
-        """A page of the board `rating`, `daily`, `season` or `fastest`."""
+        """A page of the board `rating`, `established`, `daily`, `season` or `fastest`."""
         request = checked(
             messages.GetLeaderboard,
             game=game,

@@ -10,9 +10,15 @@ from samedeal_protocol.games import GAMES
 from samedeal_protocol.messages import Entry, Leaderboard, Player, Standing
 from samedeal_protocol.printable import plain
 
-from .wording import outcome_name
+from .wording import needs_words, outcome_name
 
-BOARDS = {"rating": "Rating", "daily": "Daily", "season": "Season", "fastest": "Fastest clears"}
+BOARDS = {
+    "established": "Established",
+    "rating": "Rating",
+    "daily": "Daily",
+    "season": "Season",
+    "fastest": "Fastest clears",
+}
 
 
 def player_name(player: Player) -> Text:
@@ -70,7 +76,7 @@ def leaderboard_title(page: Leaderboard) -> str:
 def leaderboard_table(page: Leaderboard, own_id: str | None = None, *, races: bool) -> Table:
     """With `races`, each line that has one names its race, as `samedeal replay` takes it."""
     races = races and any(entry.race for entry in page.entries)
-    headings = ("Rating", "Races") if page.board == "rating" else ("Score", "Time")
+    headings = ("Rating", "Races") if page.board in ("established", "rating") else ("Score", "Time")
     table = _table(*headings, *(["Race"] if races else []))
     for entry in page.entries:
         table.add_row(
@@ -78,6 +84,22 @@ def leaderboard_table(page: Leaderboard, own_id: str | None = None, *, races: bo
             player_name(entry.player),
             *_figures(entry),
             *([Text(plain(entry.race or ""))] if races else []),
+            style="bold yellow" if entry.player.id == own_id else None,
+        )
+    return table
+
+
+def contenders_table(page: Leaderboard, own_id: str | None = None) -> Table:
+    """The best rated of those who have no place on `established` yet."""
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    table.add_column("On their way", overflow="fold")
+    table.add_column("Rating", justify="right", no_wrap=True)
+    table.add_column("Still needs")
+    for entry in page.contenders or ():
+        table.add_row(
+            player_name(entry.player),
+            _figures(entry)[0],
+            needs_words(entry.needs) if entry.needs else "",
             style="bold yellow" if entry.player.id == own_id else None,
         )
     return table

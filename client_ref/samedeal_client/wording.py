@@ -3,7 +3,7 @@
 import re
 
 from samedeal_protocol.games import Game, card_name
-from samedeal_protocol.messages import Outcome, RaceEnd
+from samedeal_protocol.messages import Needs, Outcome, RaceEnd
 from samedeal_protocol.modes import Flag, has_flag
 from samedeal_protocol.printable import plain
 
@@ -31,6 +31,10 @@ _UNRATED = {
     "outage": "the server was down for part of it",
     "not_dealt": "a player never got the cards",
 }
+_REDUCED = {
+    "walkover": "Your rating barely moved: your opponent is new, and hardly played.",
+    "repeat": "This race counts for less: you two have raced several times in 24 hours.",
+}
 
 
 def mode_name(mode: str) -> str:
@@ -55,6 +59,15 @@ def ending_words(outcome: str, *, never_moved: bool = False) -> str:
     return _ENDINGS.get(outcome, "")
 
 
+def needs_words(needs: Needs) -> str:
+    """What is lacking for a place on the `established` board."""
+    lacking = [
+        counted(needs.races, "race") if needs.races else "",
+        counted(needs.opponents, "new opponent") if needs.opponents else "",
+    ]
+    return " and ".join(filter(None, lacking)) or "a recent race"
+
+
 def too_late_words(moves: int) -> str:
     return f"Not counted: {counted(moves, 'move')} that reached the server late." if moves else ""
 
@@ -67,8 +80,14 @@ def result_notes(result: RaceEnd, own_id: str) -> list[str]:
             moves = (result.move_counts or {}).get(own_id)
             never_moved = moves == 0 and has_flag(result.mode, Flag.FIRST_MOVE_DUE)
             notes.insert(0, ending_words(standing.outcome, never_moved=never_moved))
+            if standing.rating_reduced:
+                notes.append(
+                    _REDUCED.get(standing.rating_reduced, "Your rating moved less than usual.")
+                )
         elif standing.outcome == Outcome.ABSENT and len(result.standings) == 2:
             notes.append("Your opponent didn't start in time, or lost their connection.")
+    if result.daily and result.daily.rank is None:
+        notes.append("The operator has struck this result from the board.")
     if result.unrated_because:
         because = _UNRATED.get(result.unrated_because)
         notes.append(f"The race is unrated{f', because {because}' if because else ''}.")

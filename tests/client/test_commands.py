@@ -1,5 +1,6 @@
 """The `samedeal` command, run as its users run it."""
 
+import asyncio
 import json
 import os
 import re
@@ -11,6 +12,7 @@ from pathlib import Path
 import psutil
 import pytest
 
+from samedeal_client.wording import result_notes
 from tests.rig.redis_process import free_port
 
 RECORD = Path(__file__).parents[2] / "protocol/vectors/records/practice.json"
@@ -244,3 +246,18 @@ def test_the_demo_leaves_nothing_behind(start, tmp_path, ending):
 def test_other_commands_start_without_textual():
     check = "import sys, samedeal_client.cli; sys.exit('textual' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", check]).returncode == 0
+
+
+async def test_the_first_board_says_what_a_player_still_needs(server, player, start):
+    ada, rival = await player(server, name="Ada"), await player(server)
+    races = await asyncio.gather(ada.queue("bobby"), rival.queue("bobby"))
+    await races[0].move("draw", "w-f2")
+    for race in races:
+        await race.stop()
+    notes = result_notes(await races[0].result(), ada.player.id)
+    assert notes == ["Your rating barely moved: your opponent is new, and hardly played."]
+    output(start("token", "--import", "-s", server.address), ada.token)
+    said = output(start("leaderboard", "-s", server.address))
+    assert "Established" in said and "Ada" in said
+    assert "you still need 10 races and 5 new opponents" in said
+    assert "Bobby · Rating" in output(start("leaderboard", "--me", "-s", server.address))

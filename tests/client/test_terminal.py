@@ -40,6 +40,8 @@ async def test_a_rated_race_by_keyboard_to_the_result_and_a_rematch(server, redi
         await screen.press("q", "y")
         await screen.sees("Waiting for the others")
         await screen.press("escape", "l")
+        await screen.sees("Established", "you still need", "On their way", MARKUP)
+        await screen.press("right")
         await screen.sees("Your rank: 1 of 2", MARKUP)
 
 

@@ -3,26 +3,39 @@
 import asyncio
 import re
 import sys
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from samedeal_protocol import verify as verifier
+from samedeal_protocol.messages import Leaderboard
 from samedeal_protocol.printable import plain
 
 from ..address import DEFAULT_SERVER
-from ..display import BOARDS, game_name, leaderboard_table, leaderboard_title, standings_table
-from ..wording import mode_name
+from ..client import Client
+from ..display import (
+    BOARDS,
+    contenders_table,
+    game_name,
+    leaderboard_table,
+    leaderboard_title,
+    standings_table,
+)
+from ..errors import BadRequest, NotFound, SamedealError
+from ..wording import mode_name, needs_words
 from .options import CommandError, GameId, Invite, Server, linked, say
-from .signing_in import player_file, read
+from .signing_in import identified, player_file, read
 
 # Far above the largest record: 16 runs of 5,000 moves, indented, in UTF-32.
 _LARGEST_FILE = 64 * 2**20
 
 
 def leaderboard(
-    board: Annotated[str, typer.Argument(help=f"One of: {', '.join(BOARDS)}.")] = "rating",
+    board: Annotated[
+        str | None, typer.Argument(help=f"One of: {', '.join(BOARDS)}. The first by default.")
+    ] = None,
     server: Server = DEFAULT_SERVER,
     game: GameId = "bobby",
     date: Annotated[
@@ -42,15 +55,24 @@ def leaderboard(
         if not (known := player_file(server).load()):
             raise CommandError("You haven't played on this server yet, so --me has no rank.")
         own_id = known.player
-    page = asyncio.run(
-        read(
-            server,
-            invite,
-            lambda client: client.leaderboard(
-                game, board, date=date, bots=bots, offset=offset, limit=limit, around=own_id
-            ),
+
+    async def page_of(client: Client, name: str, around: str | None) -> Leaderboard:
+        return await client.leaderboard(
+            game, name, date=date, bots=bots, offset=offset, limit=limit, around=around
         )
-    )
+
+    async def ask(client: Client) -> Leaderboard:
+        # Being known adds what the player still needs. The board reads without that too.
+        with suppress(SamedealError):
+            await identified(client, player_file(server))
+        if board or bots:
+            return await page_of(client, board or "rating", own_id)
+        # A 1.0.0 server has no `established`, and --me may have no place on it.
+        with suppress(BadRequest, NotFound):
+            return await page_of(client, "established", own_id)
+        return await page_of(client, "rating", own_id)
+
+    page = asyncio.run(read(server, invite, ask))
     say(leaderboard_title(page))
     if page.entries:
         say(leaderboard_table(page, own_id, races=True))
@@ -59,6 +81,11 @@ def leaderboard(
         say(f"This board ends at entry {page.total:,}.")
     else:
         say("Nobody is on this board yet." + ("" if bots else " Bots have their own: --bots."))
+    if page.contenders:
+        say()
+        say(contenders_table(page, own_id))
+    if page.needs:
+        say(f"For a place here you still need {needs_words(page.needs)}.")
 
 
 def replay(

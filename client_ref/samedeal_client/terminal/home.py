@@ -129,6 +129,8 @@ class HomePage(Page):
             return ""
         next_at = datetime.datetime.fromtimestamp(daily.closes_at / 1000)
         streak = f" · streak {daily.streak}" if daily.streak else ""
+        if daily.struck:
+            return f"your result was struck · next at {next_at:%H:%M}"
         if daily.own:
             return f"rank {daily.own.rank} of {daily.total}{streak} · next at {next_at:%H:%M}"
         if daily.streak and daily.streak_ends_at and daily.streak_ends_at <= daily.closes_at:
@@ -139,7 +141,7 @@ class HomePage(Page):
     def _daily(self) -> None:
         game = self.samedeal.game.id
         daily = self._dailies.get(game)
-        if daily and daily.own and self.client.now() < daily.closes_at:
+        if daily and (daily.own or daily.struck) and self.client.now() < daily.closes_at:
             self.samedeal.go(LeaderboardPage("daily"))
         else:
             self.start(partial(self.client.daily, game))

@@ -4,6 +4,7 @@ import datetime
 from functools import partial
 from typing import ClassVar
 
+from rich.console import Group, RenderableType
 from rich.text import Text
 from textual import events
 from textual.app import ComposeResult
@@ -12,17 +13,18 @@ from textual.widgets import Static, Tab, Tabs
 
 from samedeal_protocol.messages import Entry, Leaderboard
 
-from ..display import BOARDS, leaderboard_table, leaderboard_title
+from ..display import BOARDS, contenders_table, leaderboard_table, leaderboard_title
+from ..wording import needs_words
 from .base import LiveScreen
 from .page import KeyBar
 
-_PAGE = 14
+_PAGE = 13
 
 
 class LeaderboardPage(LiveScreen):
     AUTO_FOCUS: ClassVar[str] = "Tabs"
 
-    def __init__(self, board: str = "rating", date: str | None = None) -> None:
+    def __init__(self, board: str = "established", date: str | None = None) -> None:
         super().__init__()
         self._board = board
         self._date = date
@@ -137,4 +139,11 @@ class LeaderboardPage(LiveScreen):
         table.columns[1].ratio = 1
         if picked := self._picked():
             table.rows[page.entries.index(picked)].style = "reverse"
-        self._body.update(table if page.entries else "\nNobody is on this board yet.")
+        parts: list[RenderableType] = [table if page.entries else "\nNobody is on this board yet."]
+        if page.needs:
+            parts.insert(
+                0, Text(f"For a place here you still need {needs_words(page.needs)}.", "bold")
+            )
+        if page.contenders:
+            parts += ["", contenders_table(page, self.client.player.id)]
+        self._body.update(Group(*parts))
