@@ -88,6 +88,8 @@ def result_notes(result: RaceEnd, own_id: str) -> list[str]:
             notes.append("Your opponent didn't start in time, or lost their connection.")
     if result.daily and result.daily.rank is None:
         notes.append("The operator has struck this result from the board.")
+    if own_id in (result.ended_by_host or ()):
+        notes.insert(0, "The room's host ended your run.")
     if result.unrated_because:
         because = _UNRATED.get(result.unrated_because)
         notes.append(f"The race is unrated{f', because {because}' if because else ''}.")

@@ -122,9 +122,10 @@ async def test_a_double_press_acts_once(shared_server, relay, player, monkeypatc
         await (await friend.next_race()).stop()
         await screen.sees("Rematch")
         screen.type_ahead("aa")
-        await screen.sees("Cancel the rematch")
-        await eventually(lambda: line.requests["rematch"])
-        assert not line.requests["cancel_rematch"] and race.seq == 0
+        await screen.sees("Not ready")
+        assert line.requests["set_ready"] == 1 and race.seq == 0
+        await screen.press("i")
+        await screen.sees("█▀▀▀▀▀█")
         screen.type_ahead(["escape", "escape"])
         await screen.sees("Leave the room")
         await client.ping()

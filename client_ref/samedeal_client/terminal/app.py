@@ -2,7 +2,7 @@
 
 from samedeal_protocol import pasted
 from samedeal_protocol.games import GAMES, Game
-from samedeal_protocol.messages import RaceEnd, Watching
+from samedeal_protocol.messages import LeftRoom, RaceEnd, RematchOffer, Watching
 from samedeal_protocol.modes import Flag, has_flag
 
 from ..client import Client
@@ -14,6 +14,8 @@ from .base import BaseApp
 from .home import HomePage
 from .links import open_pasted
 from .race_screen import RaceScreen
+from .rematch import offered_by
+from .results import ResultPage
 from .room import RoomPage
 from .watch_list import WatchListPage
 from .watch_screen import watch_pasted
@@ -30,12 +32,14 @@ class SamedealApp(BaseApp):
 
     def on_ready(self) -> None:
         self.go_back()
+        race = self.client.race
+        busy = race and not has_flag(race.mode, Flag.YIELDS)
         if isinstance(self.screen, RaceScreen):
-            unopened = " Open your link once it is over." if self._link else ""
+            unopened = " Open your link once it is over." if self._link and busy else ""
             self.call_after_refresh(
                 self.screen.say, f"Your run has resumed where you left it.{unopened}"
             )
-        elif self._link:
+        if self._link and not busy:
             self.run_worker(self._open(self._link))
         if self.client.last_result:
             self._announce(self.client.last_result)
@@ -53,6 +57,14 @@ class SamedealApp(BaseApp):
     def apply(self, event: Event) -> None:
         if isinstance(event, Watching):
             self._announced.add(event.race)
+        elif isinstance(event, LeftRoom) and event.reason == "removed":
+            self.notify("The host has removed you from the room.", timeout=8)
+            if not self._shown():
+                self.go_back()
+        elif isinstance(event, RematchOffer) and not self.client.room:
+            names = offered_by(self.client)
+            if names and not isinstance(self.screen, HomePage | ResultPage):
+                self.notify(f"{names} offers a rematch. Answer on the home page.", markup=False)
         elif isinstance(event, RaceEnd):
             self._announce(event)
             if isinstance(self.screen, HomePage):

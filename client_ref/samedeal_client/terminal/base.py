@@ -14,7 +14,6 @@ from textual.widgets import Input
 from textual.worker import Worker
 
 from samedeal_protocol.games import GAMES, Game
-from samedeal_protocol.messages import RematchOffer
 
 from ..client import Client
 from ..errors import Disconnected, SamedealError, Withdrawn
@@ -64,7 +63,6 @@ class BaseApp(App[SamedealError | None]):
         self.heard_at = time.monotonic()
         #: The latest key or place clicked, the screen that was up, and when.
         self.last_press: tuple[object, object, float] = (None, None, 0.0)
-        self._offer: RematchOffer | None = None
         self._ignoring_click = False
 
     def on_mount(self) -> None:
@@ -112,26 +110,15 @@ class BaseApp(App[SamedealError | None]):
         at = self.games.index(self.game) + step if self.game in self.games else 0
         self.game = self.games[at % len(self.games)]
 
-    def wanting_rematch(self, race: str) -> set[str]:
-        """The ids of the others who have offered a rematch of this race."""
-        offer = self._offer
-        return (
-            set(offer.players) - {self.client.player.id} if offer and offer.race == race else set()
-        )
-
     def complain(self, error: SamedealError) -> None:
         self.notify(refusal_words(error), severity="error", markup=False)
 
     def apply(self, event: Event) -> None:
         """Bring the screen up to date with what the client has just learnt."""
-        if isinstance(event, Reconnecting):
-            self._offer = None
-        else:
+        if not isinstance(event, Reconnecting):
             self.heard_at = time.monotonic()
         if isinstance(event, Reconnected):
             self.run_worker(self._learn_games())
-        if isinstance(event, RematchOffer):
-            self._offer = event
         if isinstance(self.screen, LiveScreen) and self.screen.is_mounted:
             if isinstance(event, Reconnected):
                 self.screen.reload()

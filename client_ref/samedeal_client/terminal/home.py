@@ -19,6 +19,7 @@ from .leaderboards import LeaderboardPage
 from .links import JoinForm
 from .page import Choice, Page
 from .past_dailies import PastDailiesPage
+from .rematch import RematchChoices
 from .rules import RulesPage
 from .waiting import HousePage, QueuePage
 from .watch_list import HistoryPage, WatchListPage
@@ -29,6 +30,7 @@ _REFRESH_S = 5
 class HomePage(Page):
     def __init__(self) -> None:
         super().__init__()
+        self._rematch = RematchChoices(self)
         self._profile: Profile | None = None
         #: How many people wait for a rated race, in each game where any do.
         self._waiting: dict[str, int] = {}
@@ -69,6 +71,7 @@ class HomePage(Page):
         app, game = self.samedeal, self.samedeal.game
         practice = partial(self.start, partial(self.client.practice, game.id))
         return [
+            *self._rematch.of(None),
             Choice("r", "Race now", lambda: app.go(QueuePage()), self._rating_note()),
             Choice(
                 "f",

@@ -3,6 +3,7 @@
 from textual.app import ComposeResult
 
 from samedeal_protocol import pasted
+from samedeal_protocol.modes import Flag, has_flag
 
 from ..errors import BadRequest
 from .base import BaseApp
@@ -17,9 +18,11 @@ async def open_pasted(app: BaseApp, text: str) -> None:
     link = pasted.page_link(text)
     match link.page if link else ("room" if names_a_room(text) else "replay", text):
         case ("room", _, *_):
-            await app.client.join_room(text)
+            await app.client.join_room(text, yields=True)
             if not app.client.race:
                 app.go_back()
+            elif has_flag(app.client.race.mode, Flag.YIELDS):
+                app.notify("You are in the room. Your practice goes on until its race starts.")
         case ("ghost", race, *player):
             ghost = pasted.unwrapped(player[0]) if player else None
             await app.client.race_ghost(race, ghost, wait=False)

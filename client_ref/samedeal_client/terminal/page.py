@@ -1,6 +1,7 @@
 """What the screens are built from: a page with a menu, and a bar of keys."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Awaitable, Callable, Sequence
+from functools import partial
 from typing import NamedTuple, cast
 
 from rich.console import RenderableType
@@ -101,6 +102,12 @@ class Page(LiveScreen):
             self._shown = shown
             self._menu.set_options(_menu_line(*line) for line in shown)
             self._menu.highlighted = keys.index(was_on) if was_on in keys else 0
+
+    def asking(
+        self, key: str, label: str, request: Callable[[], Awaitable[object]], note: str = ""
+    ) -> Choice:
+        """A choice that asks the server for something."""
+        return Choice(key, label, partial(self.start, request), note)
 
     def on_key(self, event: events.Key) -> None:
         if event.key in ("pageup", "pagedown"):

@@ -5,7 +5,6 @@ from functools import partial
 
 from rich.console import Group, RenderableType
 from rich.text import Text
-from textual.worker import Worker
 
 from samedeal_protocol.games import UNDO, Run, View, get_game
 from samedeal_protocol.messages import RaceEnd, Record
@@ -20,6 +19,7 @@ from ..wording import counted, result_notes, too_late_words, verdict
 from .cards import ACCENT
 from .leaderboards import LeaderboardPage
 from .page import Choice, Page
+from .rematch import RematchChoices
 from .waiting import QueuePage
 
 
@@ -52,7 +52,7 @@ class ResultPage(Page):
         self._too_late = too_late
         self._race = race
         self._result = result
-        self._offer: Worker[None] | None = None
+        self._rematch = RematchChoices(self)
         self._proof = Text("Checking the deal…", "dim")
 
     def on_mount(self) -> None:
@@ -76,8 +76,11 @@ class ResultPage(Page):
     def choices(self) -> list[Choice]:
         app, race, seed = self.samedeal, self._race, self._result.seed
         choices = []
-        if has_flag(race.mode, Flag.REMATCH):
-            choices.append(self._rematch_choice())
+        if has_flag(race.mode, Flag.REMATCH) and self.client.room:
+            ready = partial(self.start, self._get_ready)
+            choices.append(Choice("a", "Rematch", ready, "be ready for the room's next race"))
+        elif has_flag(race.mode, Flag.REMATCH):
+            choices += self._rematch.of(race.id)
         if has_flag(race.mode, Flag.REMATCH) and has_flag(race.mode, Flag.LISTED):
             choices.append(Choice("o", "New opponent", lambda: app.go(QueuePage()), "rated"))
         if any(player.ghost == "house" for player in race.players):
@@ -143,14 +146,7 @@ class ResultPage(Page):
         again = partial(self.client.race_ghost, self._race, wait=False)
         return Choice("g", "Race the ghost", partial(self.start, again), f"{whose}, on this deal")
 
-    def _rematch_choice(self) -> Choice:
-        if self._offer and not self._offer.is_finished:
-            return Choice("c", "Cancel the rematch", self._offer.cancel, "waiting for an answer…")
-        wanting = self.samedeal.wanting_rematch(self._race.id)
-        names = [plain(player.name) for player in self._race.players if player.id in wanting]
-        if names:
-            return Choice("a", "Accept the rematch", self._rematch, f"from {', '.join(names)}")
-        return Choice("a", "Rematch", self._rematch, "a new deal, unrated")
-
-    def _rematch(self) -> None:
-        self._offer = self.attempt(lambda: self.client.rematch(self._race, wait=False))
+    async def _get_ready(self) -> None:
+        await self.client.set_ready()
+        if not self.client.race:
+            self.samedeal.go_back()

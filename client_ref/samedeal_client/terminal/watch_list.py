@@ -131,7 +131,8 @@ class HistoryPage(Page):
         day = datetime.datetime.fromtimestamp(race.ended_at / 1000)
         against = f"v {plain(race.opponent.name)}" if race.opponent else mode_name(race.mode)
         place = f" · {race.place} of {race.players}" if race.players > 1 else ""
-        note = f"{day.day} {day:%b} · score {race.score}{place}{' · struck' if race.struck else ''} · {against}"
+        struck = " · struck" if race.struck else ""
+        note = f"{day.day} {day:%b} · score {race.score}{place}{struck} · {against}"
         return Choice(
             key, game_name(race.game), partial(self.start, partial(self._watch, race.race)), note
         )
