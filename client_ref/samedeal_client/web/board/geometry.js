@@ -156,7 +156,13 @@ export class Geometry {
       const even = Math.min(step, spare / Math.max(count - 1, 1));
       return Array.from({ length: count }, (_, index) => ({ x: x + index * even, y }));
     }
-    const along = trailOffsets(cards, step, spare, this.#chains.includes(pile));
+    // However short a trail is, it shows three cards, as many as a draw can turn.
+    const along = trailOffsets(
+      cards,
+      Math.min(step, spare * 0.42),
+      spare,
+      this.#chains.includes(pile),
+    );
     const start = spare - (along.at(-1) ?? 0);
     return along.map((offset) => ({ x: x + start + offset, y }));
   }
