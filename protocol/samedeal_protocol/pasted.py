@@ -66,7 +66,7 @@ def room_code(text: str) -> str:
 
 
 def event_key(text: str) -> str:
-    """An event's code in capitals or its id in lower case, from either or from a link to the event."""
+    """An event's code in capitals or its id in lower case, from either or from its link."""
     link = page_link(text)
     key = room_code((link and link.after("event")) or text)
     return key if len(key) == EVENT_CODE_LENGTH else key.lower()

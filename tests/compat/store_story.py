@@ -4,6 +4,7 @@ What the players were told is kept beside the store, so a later release is held 
 recording one said while it ran, not to its own reading.
 """
 
+from tests.events.evening import event_when, organise
 from tests.features.results import contest
 from tests.rig.races import FIRST_GAMES, in_room, ranked, secret_line
 from tests.rig.wire import Wire
@@ -22,6 +23,7 @@ class Story:
         # Races whose replays are open, by what they show.
         self.replays = {}
         self.dates = []
+        self.event_id = None
 
     async def join(self, *names, **hello):
         for name in names:
@@ -93,6 +95,7 @@ class Story:
         await self.finish("past_daily", bo)
 
         await self.establish()
+        await self.event(*await self.join("Member 1", "Member 2"))
 
         self.admin("strike", cy.race, cy.id)
         self.admin("rename", cy.id, "Renamed")
@@ -101,10 +104,30 @@ class Story:
             await bot.close()
         return [ada, bo, cy, *bots]
 
+    async def event(self, *players):
+        """One round of a series, played to its end."""
+        id = await organise(players[0], *players, games=[FINISHED], rounds=1, series="Winter")
+        await players[0].do("start_event", event=id)
+        for player in players:
+            await player.dealt()
+        await players[0].play_to(3)
+        await self.finish("event", *players)
+        await event_when(players[0], id, state="finished")
+        self.event_id = id
+
+    async def arena(self):
+        """Leave an arena running, with two players racing and one waiting."""
+        players = await self.join("Arena 1", "Arena 2", "Arena 3")
+        id = await organise(players[0], *players, format="arena", games=[LIVE], listed=True)
+        await players[0].do("start_event", event=id)
+        await event_when(players[0], id, racing=True)
+
     async def reads(self, players):
         """Questions about what is settled, each with its answer."""
         requests = [{"type": "get_profile", "player": player.id} for player in players]
         requests += [{"type": "get_replay", "race": race} for race in self.replays.values()]
+        of_events = "get_event", "get_event_results", "get_series", "get_event_csv"
+        requests += [{"type": type, "event": self.event_id} for type in of_events]
         boards = [{"board": "rating"}, {"board": "fastest"}]
         boards += [
             {"board": name, "date": day} for name in ("daily", "season") for day in self.dates
@@ -135,6 +158,7 @@ class Story:
         room = await host.do("create_room", game=LIVE, seats=3, seed="kept", open_table=True)
         room = _unasked(await guest.do("join_room", code=room["code"]))
         await queued.do("queue", game=LIVE)
+        await self.arena()
         return {"runs": runs, "room": room}
 
 

@@ -9,6 +9,8 @@ from samedeal_protocol.games import GAMES
 from samedeal_server.storage.embedded.binary import find_redis
 from tests.spec.pages import ROOT
 
+# So that no key expires while a test reads the store back.
+_SHORTEST_LIFE_MS = 60_000
 _WORD = re.compile(r'"(?:[^"\\]|\\.)*"')
 _PLACEHOLDERS = {"POOL": "[^:]+:(?:humans|bots)", "BOARD": ".+", "GAME": f"(?:{'|'.join(GAMES)})"}
 
@@ -19,7 +21,7 @@ def dump(db):
     for key in sorted(db.scan_iter()):
         commands = _rebuild(db, key)
         if (left_ms := db.pttl(key)) > 0:
-            commands.append(("PEXPIRE", left_ms))
+            commands.append(("PEXPIRE", max(left_ms, _SHORTEST_LIFE_MS)))
         lines += [" ".join([name, *map(_quote, [key, *rest])]) for name, *rest in commands]
     return "\n".join(lines) + "\n"
 
@@ -42,6 +44,9 @@ def _rebuild(db, key):
             entries = [("XADD", id, *chain(*fields.items())) for id, fields in db.xrange(key)]
             # Each group gets its entries again, which it must take in its stride.
             return entries + [("XGROUP CREATE", group["name"], 0, "MKSTREAM") for group in groups]
+        case "none":
+            # It has expired since it was listed.
+            return []
         case other:
             raise ValueError(f"{key} is a {other}, which can't be dumped yet.")
 

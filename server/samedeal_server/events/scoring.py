@@ -76,13 +76,16 @@ class Total(NamedTuple):
 
 
 def ranked(totals: Mapping[str, Total]) -> list[tuple[int, str]]:
-    """Each player with their rank, best first: by points, then score, then time."""
+    """Each player with their rank, best first: by points, then score, then time.
+
+    Equals stay in the order given.
+    """
 
     def order(player: str) -> tuple[int, int, int]:
         return -totals[player].points, -totals[player].score, totals[player].time_ms
 
     rank_of: dict[tuple[int, int, int], int] = {}
-    players = sorted(totals, key=lambda player: (order(player), player))
+    players = sorted(totals, key=order)
     return [(rank_of.setdefault(order(p), rank), p) for rank, p in enumerate(players, 1)]
 
 

@@ -36,7 +36,8 @@ class Standings:
         self.scoreboard = scoreboard
         self.runs_seen, self.waiting = scoreboard.runs_seen, list(scoreboard.waiting)
         self.players = {entrant.player.id: entrant.player for entrant in event.players}
-        self._status = {e.player.id: e.status for e in event.players if e.status != "removed"}
+        by_name = sorted(event.players, key=lambda e: (e.player.name.casefold(), e.player.id))
+        self._status = {e.player.id: e.status for e in by_name if e.status != "removed"}
         self.totals = {player: scoreboard.forms[player].total for player in self._status}
         #: Best first.
         self.ranks = {player: rank for rank, player in ranked(self.totals)}
@@ -121,7 +122,7 @@ class EventReader:
 def season_table(series: StoredSeries) -> list[m.EventTotal]:
     sums: dict[str, Total] = {}
     for totals in series.totals:
-        for player in totals.keys() & series.players.keys():
+        for player in sorted(totals.keys() & series.players.keys()):
             sums[player] = sums.get(player, Total()).plus(totals[player]._replace(played=1))
     return [
         m.EventTotal(rank=rank, player=series.players[player], **sums[player]._asdict())
