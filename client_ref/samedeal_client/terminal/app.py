@@ -11,6 +11,7 @@ from ..events import Event
 from ..race import Race
 from ..wording import result_notes, verdict
 from .base import BaseApp
+from .event_page import EventPage
 from .home import HomePage
 from .links import open_pasted
 from .race_screen import RaceScreen
@@ -49,8 +50,10 @@ class SamedealApp(BaseApp):
         if race and race.game not in GAMES:
             self.exit(SamedealError(f"Your race is of {race.game}, which needs a newer Samedeal."))
         elif race:
-            self.game = GAMES[race.game]
+            self.game, self.event = GAMES[race.game], race.header.event
             self.go(RaceScreen(race, self.game))
+        elif self.event:
+            self.go(EventPage(self.event))
         else:
             self.go(RoomPage() if self.client.room else HomePage())
 

@@ -24,7 +24,8 @@ _DIGITS = {
 
 def title(race: Scoreboard, board: View | None, left_ms: int, width: int, note: str = "") -> Text:
     """One line: the race, the facts of its deal, and the clock."""
-    kind = " ".join(filter(None, [mode_name(race.mode), race.header.date]))
+    number = f"round {race.header.round}" if race.header.round else None
+    kind = " ".join(filter(None, [mode_name(race.mode), race.header.date, number]))
     left = Text.assemble((f" {game_name(race.game)}", "bold"), (f" · {kind}", "dim"))
     right = Text.assemble((f"{note}   " if note else "", "dim"))
     if board and board.base:

@@ -59,6 +59,8 @@ class BaseApp(App[SamedealError | None]):
         self.games = list(GAMES.values())
         #: The level of the house opponent last chosen.
         self.level = "medium"
+        #: The id of the event whose page the player comes back to.
+        self.event: str | None = None
         #: When the server was last heard from, on the monotonic clock.
         self.heard_at = time.monotonic()
         #: The latest key or place clicked, the screen that was up, and when.
@@ -92,7 +94,7 @@ class BaseApp(App[SamedealError | None]):
         self.push_screen(screen)
 
     def go_back(self) -> None:
-        """Go to where the player is: a run, a room, or else the first screen."""
+        """Go to where the player is: a run, an event, a room, or else the first screen."""
         raise NotImplementedError
 
     def cover(self, below: Screen[None], screen: Screen[None]) -> None:
@@ -119,6 +121,9 @@ class BaseApp(App[SamedealError | None]):
             self.heard_at = time.monotonic()
         if isinstance(event, Reconnected):
             self.run_worker(self._learn_games())
+        for screen in self.screen_stack:
+            if isinstance(screen, LiveScreen):
+                screen.hear(event)
         if isinstance(self.screen, LiveScreen) and self.screen.is_mounted:
             if isinstance(event, Reconnected):
                 self.screen.reload()
@@ -182,6 +187,9 @@ class LiveScreen(Screen[None]):
 
     def reload(self) -> None:
         """Ask for what the screen shows and the server doesn't push. It runs after a gap too."""
+
+    def hear(self, event: Event) -> None:
+        """Take what the screen shows and the client doesn't keep."""
 
     def repeats(self, press: object) -> bool:
         """Whether this key or click is meant twice if it comes twice in quick succession."""

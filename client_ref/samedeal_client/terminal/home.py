@@ -14,6 +14,7 @@ from samedeal_protocol.printable import plain
 
 from ..display import game_name
 from .cards import ACCENT, FACE, ink
+from .event_list import EventListPage
 from .forms import NameForm, RoomForm
 from .leaderboards import LeaderboardPage
 from .links import JoinForm
@@ -84,6 +85,9 @@ class HomePage(Page):
                 "Join a room",
                 lambda: app.push_screen(JoinForm()),
                 "by its code, or open any link",
+            ),
+            Choice(
+                "v", "Events", lambda: app.go(EventListPage()), "club nights, arenas, best of three"
             ),
             Choice("d", "Today's daily", self._daily, self._daily_note()),
             Choice("e", "Earlier dailies", lambda: app.go(PastDailiesPage()), "unranked"),

@@ -7,18 +7,25 @@ from samedeal_protocol.modes import Flag, has_flag
 
 from ..errors import BadRequest
 from .base import BaseApp
+from .event_list import EventListPage, open_event
 from .forms import Form, field
 from .leaderboards import LeaderboardPage
 from .watch_list import WatchListPage
-from .watch_screen import names_a_room, watch_pasted
+from .watch_screen import names_a_room, names_an_event, watch_pasted
 
 
 async def open_pasted(app: BaseApp, text: str) -> None:
-    """A bare code joins its room, and a bare id shows its race."""
+    """A room's code joins it, an event's code shows it, and a bare id shows its race."""
     link = pasted.page_link(text)
-    match link.page if link else ("room" if names_a_room(text) else "replay", text):
+    bare = "room" if names_a_room(text) else "event" if names_an_event(text) else "replay"
+    match link.page if link else (bare, text):
+        case ("event", _, *_) | ("watch", "event", _, *_):
+            await open_event(app, text)
+        case ("events",):
+            app.go(EventListPage())
         case ("room", _, *_):
             await app.client.join_room(text, yields=True)
+            app.event = None
             if not app.client.race:
                 app.go_back()
             elif has_flag(app.client.race.mode, Flag.YIELDS):

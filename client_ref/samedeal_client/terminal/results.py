@@ -98,20 +98,22 @@ class ResultPage(Page):
                 )
             fresh = partial(self.client.practice, race.game)
             choices.append(Choice("a", "Another deal", partial(self.start, fresh)))
-        if seed and not self.client.room:
+        if seed and not (self.client.room or race.header.event):
             same = partial(self.client.practice, race.game, seed=seed)
             choices.append(Choice("p", "Practise this deal", partial(self.start, same)))
             choices.append(self._ghost_choice())
         if daily := self._result.daily:
             board = partial(LeaderboardPage, "daily", daily.date)
             choices.append(Choice("l", "See the board", lambda: app.go(board())))
-        back = "Back to the room" if self.client.room else "Home"
+        place = "event" if race.header.event else "room" if self.client.room else None
+        back = f"Back to the {place}" if place else "Home"
         return [*choices, Choice("escape", back, app.go_back)]
 
     async def _check_deal(self) -> None:
         race = self._race
         if self._result.seed is None:
-            self._proof = Text("The seed and the replays open when the day has ended.", "dim")
+            period = "round" if race.header.event else "day"
+            self._proof = Text(f"The seed and the replays open when the {period} has ended.", "dim")
             return
         record = await self.client.replay(race)
         try:

@@ -15,6 +15,7 @@ from samedeal_protocol.printable import plain
 
 from ..client import Client
 from ..display import game_name, player_name, standings_table
+from ..errors import BadRequest
 from ..watching import WatchedRace, WatchedRoom
 from ..wording import verdict
 from . import banner
@@ -23,17 +24,25 @@ from .cards import ACCENT, CanvasWidget, Size
 from .page import KeyBar, LiveText
 from .table import Table
 
-_LONGEST_CODE = 8
+_EVENT_CODE_LENGTH = 8
 
 
 def names_a_room(text: str) -> bool:
-    """Whether pasted text is a room's code or link. A race's id is longer than any code."""
+    """Whether pasted text is a room's code or link. An event's code and a race's id are longer."""
     if link := pasted.page_link(text):
         return bool(link.after("room") or link.after("watch", "room"))
-    return len(pasted.room_code(text)) <= _LONGEST_CODE
+    return len(pasted.room_code(text)) < _EVENT_CODE_LENGTH
+
+
+def names_an_event(text: str) -> bool:
+    if link := pasted.page_link(text):
+        return bool(link.after("event") or link.after("watch", "event"))
+    return len(pasted.room_code(text)) == _EVENT_CODE_LENGTH
 
 
 async def watch_pasted(client: Client, text: str, *, may_play: bool) -> "WatchScreen":
+    if names_an_event(text):
+        raise BadRequest("That is an event. See it under Events, or with `samedeal event`.")
     watched = await (
         client.watch_room(text, latest=True) if names_a_room(text) else client.watch(text)
     )
