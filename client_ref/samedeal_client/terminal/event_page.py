@@ -49,7 +49,7 @@ class EventPage(Page):
 
     def __init__(self, event: str, info: EventInfo | None = None) -> None:
         super().__init__()
-        self._id = event
+        self._event = event
         self.samedeal.event = event
         self._info = info
 
@@ -57,10 +57,10 @@ class EventPage(Page):
         self.set_interval(_REFRESH_S, self._poll)
 
     def reload(self) -> None:
-        self.attempt(partial(self.client.event, self._id), "load")
+        self.attempt(partial(self.client.event, self._event), "load")
 
     def hear(self, event: Event) -> None:
-        if isinstance(event, EventInfo) and event.event == self._id:
+        if isinstance(event, EventInfo) and event.event == self._event:
             self._info = event
 
     def failed(self, error: SamedealError) -> None:
@@ -127,9 +127,9 @@ class EventPage(Page):
 
     async def _pick_removal(self) -> None:
         async def remove(player: Player) -> None:
-            await self.client.remove_entrant(self._id, player.id)
+            await self.client.remove_entrant(self._event, player.id)
 
-        players = [line.player for line in (await self.client.event(self._id)).standings]
+        players = [line.player for line in (await self.client.event(self._event)).standings]
         self.app.push_screen(RemovePage(players, remove, "They can't join again."))
 
     def _poll(self) -> None:

@@ -27,7 +27,7 @@ class InvitePage(Page):
         return self._code
 
     def choices(self) -> list[Choice]:
-        note = "the link is copied, if your terminal allows it"
+        note = "copied, if your terminal allows it"
         return [Choice("escape", "Back", self.app.pop_screen, note)]
 
 
@@ -44,4 +44,4 @@ def _qr_code(link: str) -> Text:
         )
         for pair in zip(rows[::2], rows[1::2], strict=False)
     )
-    return Text("\n", justify="center").join(lines)
+    return Text("\n").join(lines)

@@ -151,7 +151,7 @@ def _members(room: Room) -> Table:
 def _last_result(room: Room) -> str:
     if room.last is None:
         return ""
-    best = (f"{plain(each.player.name)} {each.score}" for each in room.last.standings[:3])
+    best = (f"{plain(each.player.name)} ({each.score})" for each in room.last.standings[:3])
     return f"Last race: {', '.join(best)}."
 
 
