@@ -105,7 +105,7 @@ async def test_a_restart_just_after_an_acknowledgement_loses_nothing(server, red
     assert (await verified(bo_back, bo.race)).runs[0].moves == line
 
 
-async def test_another_node_settles_a_race_whose_node_died_first(proxied, server, redis, join):
+async def test_another_node_settles_a_race_whose_node_died_first(server, proxied, redis, join):
     doomed, link = proxied
     ada, bo = await join(doomed), await join(doomed)
     await ranked(ada, bo)

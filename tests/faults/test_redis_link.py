@@ -53,7 +53,7 @@ async def test_progress_and_the_result_still_reach_everyone(nodes, redis, join, 
     assert (await verified(bo, bo.race)).runs[0].moves == line
 
 
-async def test_a_subscription_that_goes_silent_is_replaced(proxied, server, redis, join):
+async def test_a_subscription_that_goes_silent_is_replaced(server, proxied, redis, join):
     node, link = proxied
     ada, bo = await join(server), await join(node)
     await ranked(ada, bo)
@@ -69,7 +69,7 @@ async def test_a_subscription_that_goes_silent_is_replaced(proxied, server, redi
 
 @pytest.mark.parametrize("lost", ["request", "reply"])
 @pytest.mark.parametrize("which", ["first", "last"])
-async def test_an_append_that_is_retried_is_stored_once(proxied, server, redis, join, lost, which):
+async def test_an_append_that_is_retried_is_stored_once(server, proxied, redis, join, lost, which):
     node, link = proxied
     ada, bo = await join(node), await join(server)
     await ranked(ada, bo)

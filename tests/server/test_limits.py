@@ -2,7 +2,7 @@
 
 import asyncio
 
-from samedeal_server.transport import rates
+from samedeal_server import rates
 from tests.rig.races import verified
 
 

@@ -19,7 +19,7 @@ STEP = re.compile(r"(\w+) +(>|<|drops$|is closed:) *(.*)")
 # What the server makes up. A room's `code` is one too, but not an error's.
 NAMES = {"race", "id", "player", "token", "room", "date", "event"}
 # Only the type of these is promised, as of every field that ends in `_at`.
-TIMES = {"now", "time_ms", "times_ms"}
+TIMES = {"now", "time_ms", "times_ms", "first_move_by"}
 # These are there or not by how quick the network was.
 MEASURED = {"lag_ms", "ping_ms"}
 # These follow from the deal, which is the same every time only if its seed was chosen.
