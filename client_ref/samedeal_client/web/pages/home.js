@@ -43,6 +43,7 @@ function openSeedDialog(session, game) {
 /** @param {Visit} visit */
 export function homePage({ session, until }) {
   const raceNow = link("", [icon("bolt"), "Race now"], "button gold big");
+  const howToPlay = link("", "How to play");
   const tiles = h("div", "tiles");
   let showing = new AbortController();
   until.addEventListener("abort", () => showing.abort());
@@ -52,6 +53,7 @@ export function homePage({ session, until }) {
     showing.abort();
     showing = new AbortController();
     raceNow.href = path("queue", game.id);
+    howToPlay.href = path("rules", game.id);
     fill(
       tiles,
       tile(
@@ -111,7 +113,7 @@ export function homePage({ session, until }) {
         h("p", "", "Race someone at solitaire on the very same cards. No sign-up."),
       ),
       picker,
-      h("div", "go", raceNow, link(path("rules"), "How to play")),
+      h("div", "go", raceNow, howToPlay),
     ),
     tiles,
     h("p", "muted footnote", WINNABLE),

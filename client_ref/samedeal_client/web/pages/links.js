@@ -42,7 +42,7 @@ export async function ghostPage({ session, args: [race = "", player] }) {
       !recall("name") && nameField(session),
       h("button", { type: "submit", class: "button primary big" }, "Race the ghost"),
     ),
-    actions(link(path("rules"), "How to play")),
+    actions(link(path("rules", game.id), "How to play")),
   );
 }
 

@@ -13,7 +13,7 @@ import { actions, button, link, message } from "../ui/controls.js";
 import { every, fill, h, live, setText } from "../ui/dom.js";
 import { waitingTags } from "../ui/games.js";
 import { complain } from "../ui/notices.js";
-import { go, path } from "../ui/routes.js";
+import { currentRoute, go, path } from "../ui/routes.js";
 import { capital, clock, LEVELS } from "../ui/words.js";
 
 const OFFER_AFTER_MS = 3000;
@@ -73,7 +73,12 @@ export async function queuePage({ session, args, until }) {
   const wanted = new Set((args.length ? args : [chosenGame().id]).map(gameById));
   const [game] = wanted;
   const { connection } = session;
-  const join = () => session.start({ type: "queue_any", games: [...wanted].map(({ id }) => id) });
+  const leave = () => connection.send({ type: "leave_queue" }).catch(() => {});
+  async function join() {
+    await session.start({ type: "queue_any", games: [...wanted].map(({ id }) => id) });
+    // The request may have outlasted a lost connection, and the page with it.
+    if (currentRoute().name !== "queue") leave();
+  }
   await session.identity.takeSeat();
   if (!session.racing && !(await offerLesson(game)) && !until.aborted) {
     go(path(""), true);
@@ -84,10 +89,10 @@ export async function queuePage({ session, args, until }) {
     go(path("race", session.racing.id), true);
     return null;
   }
+  await join();
   const rejoin = () => session.identity.seated && !session.racing && join().catch(complain);
   session.reconnected.on(rejoin, until);
-  until.addEventListener("abort", () => connection.send({ type: "leave_queue" }).catch(() => {}));
-  await join();
+  until.addEventListener("abort", leave);
 
   /** @param {string} level */
   async function raceHouse(level) {
