@@ -149,6 +149,8 @@ async def test_a_player_is_carried_to_another_device(shared_server, open_tab):
     await expect(away.page).to_have_url(f"{shared_server.http}/#/key")
     await away.click("Play as that player")
     await expect(away.page.locator("#account")).to_have_text("Traveller")
+    await away.click("Practise")
+    await away.settled()
     assert away.latest("welcome")["player"] == home.latest("renamed")["player"]
 
 

@@ -28,6 +28,8 @@ import { Emitter } from "./emitter.js";
  * @typedef {Request["type"] extends keyof Answers ? Answers[Request["type"]] : ServerMessage} Answer
  */
 
+const REPLACED = 4001;
+const BANNED = 4003;
 /** Any close but 1000 keeps our seat in a room. */
 const COMING_BACK = 4000;
 export const PATIENCE_MS = 10_000;
@@ -111,8 +113,8 @@ export class Connection {
   changed = new Emitter();
   /** @type {Emitter<ServerMessage>} */
   frames = new Emitter();
-  /** @type {Emitter<number>} The socket has closed, with this code. Another is opened regardless. */
-  closed = new Emitter();
+  /** @type {Emitter<{banned: boolean}>} The server has taken our seat away. We come back to look. */
+  dismissed = new Emitter();
 
   #introduce;
   /** @type {WebSocket | null} */
@@ -237,10 +239,14 @@ export class Connection {
 
   /** @param {number} code */
   #closed(code) {
+    if (code === REPLACED || code === BANNED) {
+      this.dismissed.emit({ banned: code === BANNED });
+      this.reconnect();
+      return;
+    }
     this.#drop("lost");
     const ceiling = Math.min(250 * 2 ** this.#failures++, 4000);
     this.#retry = setTimeout(() => this.reconnect(), ceiling * (0.5 + Math.random() / 2));
-    this.closed.emit(code);
   }
 
   /** @param {Connection["status"]} status */

@@ -10,8 +10,6 @@ import { inviteKeys } from "./pasted.js";
 import { recall, recallInTab, remember, rememberInTab } from "./saved.js";
 
 const PROTOCOL = 1;
-const REPLACED = 4001;
-const BANNED = 4003;
 
 /** After a reload we are the same client, and get the seat back. A tab opened from this one isn't. */
 function clientId() {
@@ -47,12 +45,9 @@ export class Identity {
   #askingInvite = null;
 
   constructor() {
-    this.connection.closed.on((code) => {
-      this.#greeting = null;
-      if (code !== REPLACED && code !== BANNED) return;
-      this.banned = code === BANNED;
+    this.connection.dismissed.on(({ banned }) => {
+      this.banned = banned;
       this.#unseat();
-      this.connection.reconnect();
     });
   }
 
