@@ -8,9 +8,9 @@ from tests.features import twin_server
 from tests.rig.races import in_room
 from tests.rig.server_process import ServerProcess
 
-# What differs between any two races, whatever their cards.
+# What differs between any two races, whatever their cards. Twelve characters are a player's id.
 INCIDENTAL = re.compile(
-    r"ref|race|code|id|player|name|token|seed|commitment|now|move_counts|.*_(at|by|ms)"
+    r"ref|race|code|id|player|name|token|seed|commitment|now|[a-z0-9]{12}|.*_(at|by|ms)"
 )
 REFUSED = ["redeal", "t7-t1:2", "t7-t1:6", "t2-f1", "w-t1", "f1-w", "t3-t3"]
 
@@ -22,9 +22,13 @@ def essence(value):
 
 
 def heard(client):
-    """Each different frame. Rises and live boards may be merged, so a few are kept of those."""
-    merged = ("progress", "watch_board")
-    kept = (f for f in client.frames if f["type"] not in merged or f.get("seq", 1) % 8 == 0)
+    """Each different frame. Pushes that may be merged are left out, bar the boards waited for."""
+    merged = ("progress", "room", "watch_board")
+    kept = (
+        frame
+        for frame in client.frames
+        if frame["type"] not in merged or "ref" in frame or frame.get("seq", 1) % 8 == 0
+    )
     return {repr(essence(frame)) for frame in kept}
 
 
