@@ -77,7 +77,8 @@ async def test_every_screen_is_accessible(viewport, scheme, game, server, redis,
     await check("Winning line")
     for route, text in [
         (f"/ghost/{tab.race}", "Can you beat this run?"),
-        ("/boards", "You are 1st"),
+        ("/boards", "Not yet established"),
+        ("/boards?board=rating", "You are 1st"),
         ("/player", "Provisional rating"),
         ("/rules", "A move from here"),
         ("/replay/none", "That didn't work"),

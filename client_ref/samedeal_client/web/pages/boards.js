@@ -175,6 +175,7 @@ function gamePicker(session, view) {
     games.map(({ id, name }) => [id, name]),
     view.game,
   );
+  picker.ariaLabel = "Game";
   picker.addEventListener("change", () => go(address(view, { game: picker.value }), true));
   return picker;
 }
@@ -219,7 +220,7 @@ export async function boardsPage({ session, query, until }) {
     h(
       "div",
       "filters",
-      field("Game", gamePicker(session, view)),
+      h("div", "", gamePicker(session, view)),
       filter("Players", "bots", [
         ["", "People"],
         ["1", "Bots"],
