@@ -9,6 +9,7 @@ import { actions, button, copyable, link } from "../ui/controls.js";
 import { dailyBoardPath, shareBox } from "../ui/daily.js";
 import { h, live } from "../ui/dom.js";
 import { whyEnded, whyResult } from "../ui/explain.js";
+import { whyReduced } from "../ui/ratings.js";
 import { fullLink, path } from "../ui/routes.js";
 import { analysis, ratingChange, standings } from "../ui/summary.js";
 import { modeName, ordinal, plural, raceTime, scoreName, scoreText } from "../ui/words.js";
@@ -130,7 +131,7 @@ export function result(session, race, until) {
   const { game, header, end, me } = race;
   const all = end?.standings ?? [];
   const own = all.find(({ player }) => player.id === me) ?? all[0];
-  const why = [...whyEnded(race), ...whyResult(race)].join(" ");
+  const why = [...whyEnded(race), ...whyResult(race), ...whyReduced(own)].join(" ");
   const daily = end?.daily;
   const unrated =
     hasFlag(header.mode, "rated") && !end?.rated ? "Unrated race" : modeName(header.mode);
