@@ -66,6 +66,14 @@ def test_an_arena_doubles_after_two_wins_and_gives_nothing_for_stopping_at_once(
     assert [earned.points for earned in form.earned] == [2, 2, 4, 2, 2, 0, 1, 0, 0, 2, 2, 0, 2]
 
 
+def test_a_streak_goes_by_the_order_of_play_and_not_of_settling():
+    form = Form()
+    for each in run(round=1), run(round=2), run(round=4, opponent="cy"), run(round=3, place=2):
+        form.add_arena_run(each)
+    assert [earned.points for earned in form.earned] == [2, 2, 0, 2]
+    assert (form.total.points, form.earned[-1].run.opponent) == (6, "cy")
+
+
 def test_an_arena_pairs_neighbours_and_avoids_the_last_opponent():
     order, waits = list("abcde"), dict.fromkeys("abcd", 0)
     assert pair_up(order, waits, {}, False) == [("a", "b"), ("c", "d")]

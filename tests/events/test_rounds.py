@@ -164,6 +164,32 @@ async def test_best_of_three_starts_when_full_and_a_series_sums(club, join):
     assert points(await bo.do("get_series", event=of_another)) == {ada.id: 4, bo.id: 0}
 
 
+async def test_a_ban_hides_a_player_and_loses_none_of_their_season(club, join):
+    ada, bo = await join(club), await join(club)
+    id = await organise(bo, ada, bo, rounds=1, size=2, series="Spring")
+    for player in ada, bo:
+        await player.dealt()
+    await play(club.redis, ada, 30)
+    club.redis.db.hset(f"sd:player:{ada.id}", "banned", 1)
+    await bo.stop()
+    assert points(await event_when(bo, id, state="finished")) == {bo.id: 0}
+    assert points(await bo.do("get_series", event=id)) == {bo.id: 0}
+    club.redis.db.hdel(f"sd:player:{ada.id}", "banned")
+    assert points(await bo.do("get_series", event=id)) == {ada.id: 2, bo.id: 0}
+
+
+async def test_a_game_of_a_later_release_is_ranked_without_its_boards(club, join, wire):
+    ada, bo, screen = await join(club), await join(club), await wire(club)
+    id = await organise(ada, ada, bo, size=2, open_table=True)
+    for player in ada, bo:
+        await player.dealt()
+    club.redis.db.hset(f"sd:race:{ada.race}", "game", "from_the_future")
+    await screen.do("watch_event", event=id)
+    live = await screen.expect("event_live")
+    assert (len(live["ranking"]), live["boards"]) == (2, [])
+    club.redis.db.hset(f"sd:race:{ada.race}", "game", "bobby")
+
+
 @pytest.mark.parametrize(
     ("terms", "cause"),
     [

@@ -9,12 +9,12 @@ def event_faults(shown, store, records):
     for race, record in records.items():
         stored = store.values[f"sd:race:{race}"]
         if "event" in stored:
-            races[stored["event"]].append((int(stored["round"]), int(stored["ended_at"]), record))
+            races[stored["event"]].append((int(stored["round"]), record))
     for id, event in shown.items():
         if event.state != "finished":
             yield "hung event", f"event {id} is still {event.state}"
         by_round = defaultdict(list)
-        for round, _, record in races[id]:
+        for round, record in races[id]:
             by_round[round].append(record)
         if sorted(by_round) != list(range(1, event.round + 1)):
             yield "wrong event", f"event {id} has had {event.round} rounds, not {sorted(by_round)}"
@@ -23,8 +23,7 @@ def event_faults(shown, store, records):
             if len({record.seed for record in its_records}) > 1 or max(players.values()) > 1:
                 yield "repeated round", f"round {round} of event {id} was dealt twice"
         if event.format == "arena":
-            settled = dict.fromkeys(store.results_in(id))
-            due = _arena(sorted(races[id], key=lambda race: list(settled).index(race[2].race)))
+            due = _arena(record for round in sorted(by_round) for record in by_round[round])
         else:
             due = _rounds(by_round.values())
         found = {line.player.id: line.points for line in event.standings if line.points}
@@ -44,9 +43,9 @@ def _rounds(rounds):
     return points
 
 
-def _arena(races):
+def _arena(records):
     points, streaks = Counter(), Counter()
-    for *_, record in races:
+    for record in records:
         drawn = record.runs[0].place == record.runs[1].place
         for run in record.runs:
             gave_up = len(run.moves) < 10 and run.outcome in ("stopped", "absent")

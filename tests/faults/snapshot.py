@@ -1,7 +1,6 @@
 """Everything in the store, as plain values."""
 
 import base64
-import json
 import zlib
 from dataclasses import dataclass
 
@@ -48,10 +47,6 @@ class Snapshot:
             for key, value in self.values.items()
             if key.startswith(prefix)
         }
-
-    def results_in(self, event):
-        """The event's races in the order in which they settled."""
-        return [json.loads(run)["race"] for run in self.values.get(f"sd:event_results:{event}", ())]
 
     def records(self):
         return {

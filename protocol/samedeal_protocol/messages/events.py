@@ -41,7 +41,7 @@ class CreateEvent(Message):
         le=3600,
     )
     size: int | None = optional(
-        "The most players. With it, the event also starts by itself once it is full.",
+        "The most players. Without `starts_at`, the event also starts once it is full.",
         ge=2,
         le=MOST_PLAYERS,
     )

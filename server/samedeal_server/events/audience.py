@@ -4,17 +4,15 @@ The node reads an event once for all of them, and encodes what they share once.
 """
 
 import asyncio
-from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import partial
 
 from samedeal_protocol import messages as m
 from samedeal_protocol.messages.events import PUSHED_STANDINGS
 from samedeal_server.background import Background
 from samedeal_server.connection import Connection
-from samedeal_server.errors import StoreUnavailable
 from samedeal_server.feature import Feature, Task, notified
 from samedeal_server.players.shapes import PlayerState
-from samedeal_server.refusals import Refusal
 from samedeal_server.storage.store import Store
 
 from .live import LiveView
@@ -55,7 +53,7 @@ class Audiences(Feature):
         self._events_of: dict[Connection, set[str]] = {}
 
     def tasks(self) -> list[Task]:
-        return [self._push_live()]
+        return [self._keep_watchers_current()]
 
     async def catch_up(self, connection: Connection, state: PlayerState, arriving: bool) -> None:
         stored = state.section("events", PlayersEvents)
@@ -112,15 +110,12 @@ class Audiences(Feature):
                 if event.state == "finished" or not (own or organises):
                     self._drop_member(id, connection)
 
-    async def _push_live(self) -> None:
+    async def _keep_watchers_current(self) -> None:
         while True:
             await asyncio.sleep(_LIVE_EVERY_S)
-            for audience in list(self._by_event.values()):
-                if audience.watchers and audience.latest and audience.latest.event.racing:
-                    with suppress(Refusal, StoreUnavailable):
-                        frame = m.encode(await audience.live.read(audience.latest))
-                        for connection in audience.watchers:
-                            connection.send_frame(frame)
+            for id, audience in self._by_event.items():
+                if audience.watchers:
+                    self._background.start(f"push_live:{id}", partial(_push_live, audience))
 
     def _audience(self, id: str) -> _Audience:
         return self._by_event.setdefault(id, _Audience(LiveView(self._store)))
@@ -137,3 +132,10 @@ class Audiences(Feature):
         audience.sent.pop(connection, None)
         if not (audience.members or audience.watchers):
             del self._by_event[id]
+
+
+async def _push_live(audience: _Audience) -> None:
+    if audience.latest and audience.latest.event.racing:
+        frame = m.encode(await audience.live.read(audience.latest))
+        for connection in audience.watchers:
+            connection.send_frame(frame)

@@ -1,7 +1,7 @@
 """What an event's watchers see of its races while they run."""
 
 from samedeal_protocol import messages as m
-from samedeal_protocol.games import Run
+from samedeal_protocol.games import GAMES, Run
 from samedeal_protocol.messages.events import PUSHED_STANDINGS
 from samedeal_server.races.shapes import RaceState
 from samedeal_server.storage.store import Store
@@ -31,7 +31,7 @@ class LiveView:
             runs += [run for run in standings.waiting + live.settled if run.round == event.round]
         runs = [run for run in runs if run.player in standings.ranks]
         runs.sort(key=lambda run: (-run.score, run.time_ms, standings.ranks[run.player]))
-        leaders = [run for run in runs if isinstance(run, UnsettledRun)][:_BOARDS]
+        leaders = [run for run in runs if isinstance(run, UnsettledRun) and run.game in GAMES]
         return m.EventLive(
             event=event.event,
             round=event.round,
@@ -44,7 +44,7 @@ class LiveView:
                 )
                 for run in runs[:PUSHED_STANDINGS]
             ],
-            boards=await self._boards(leaders) if event.open_table else [],
+            boards=await self._boards(leaders[:_BOARDS]) if event.open_table else [],
         )
 
     async def _boards(self, leaders: list[UnsettledRun]) -> list[m.LiveBoard]:

@@ -122,6 +122,13 @@ class Form:
             self.total = self.total.plus(Total(earned.points, run.score, run.time_ms, 1))
 
     def add_arena_run(self, run: CountedRun) -> None:
+        if self.earned and run.round < self.earned[-1].run.round:
+            # It settled after a later race of this player's, and streaks go by the order of play.
+            runs = sorted([run, *(earned.run for earned in self.earned)], key=lambda run: run.round)
+            self.total, self.earned, self.wins_in_a_row = Total(), [], 0
+            for each in runs:
+                self.add_arena_run(each)
+            return
         placed_first = run.place == 1 and not run.given_up_at_once
         points = (DRAW if run.drawn else WIN) if placed_first else 0
         self.add(Earned(run, run.place, 2 * points if self.doubled else points))

@@ -69,6 +69,7 @@ class StoredHeader(Terms):
 class Entrant(Shape):
     player: Player
     status: str
+    banned: bool
 
 
 class EventState(StoredHeader):

@@ -37,10 +37,12 @@ class Standings:
         self.runs_seen, self.waiting = scoreboard.runs_seen, list(scoreboard.waiting)
         self.players = {entrant.player.id: entrant.player for entrant in event.players}
         by_name = sorted(event.players, key=lambda e: (e.player.name.casefold(), e.player.id))
-        self._status = {e.player.id: e.status for e in by_name if e.status != "removed"}
-        self.totals = {player: scoreboard.forms[player].total for player in self._status}
+        entered = [entrant for entrant in by_name if entrant.status != "removed"]
+        #: A banned player's too, since a ban only hides them.
+        self.totals = {e.player.id: scoreboard.forms[e.player.id].total for e in entered}
+        self._status = {e.player.id: e.status for e in entered if not e.banned}
         #: Best first.
-        self.ranks = {player: rank for rank, player in ranked(self.totals)}
+        self.ranks = {id: rank for rank, id in ranked({id: self.totals[id] for id in self._status})}
 
     def message(self, most: int = MOST_PLAYERS, **more: Any) -> m.EventInfo:
         lines = [self.line(player) for player in list(self.ranks)[:most]]
@@ -95,27 +97,29 @@ class EventReader:
 
     def forget(self) -> None:
         """A failover may have replaced results."""
-        self._scoreboards.clear()
+        self._scoreboards = OrderedDict()
 
     async def read(self, id: str) -> Standings:
-        scoreboard = self._scoreboards.get(id) or Scoreboard()
+        scoreboards = self._scoreboards
+        scoreboard = scoreboards.get(id) or Scoreboard()
         known = scoreboard.runs_seen
         event = await self._store.fetch(
             EventState, "events.state.read_event", event=id, known=known
         )
+        if scoreboard.runs_seen > event.result_count:
+            self.forget()
+        if scoreboards is not self._scoreboards:
+            return await self.read(id)
         # Another read may have added some of these meanwhile.
         runs = event.new_results[scoreboard.runs_seen - known :]
         if event.is_arena:
             scoreboard.add_arena_runs(runs)
         else:
             scoreboard.add_round_runs(runs, event.counted)
-        self._scoreboards[id] = scoreboard
-        self._scoreboards.move_to_end(id)
-        if len(self._scoreboards) > _SCOREBOARDS_KEPT:
-            self._scoreboards.popitem(last=False)
-        if scoreboard.runs_seen > event.result_count:
-            self.forget()
-            return await self.read(id)
+        scoreboards[id] = scoreboard
+        scoreboards.move_to_end(id)
+        if len(scoreboards) > _SCOREBOARDS_KEPT:
+            scoreboards.popitem(last=False)
         return Standings(event, scoreboard)
 
 

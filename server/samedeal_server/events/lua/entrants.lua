@@ -2,7 +2,6 @@
 
 local clock = require('storage.clock')
 local db = require('storage.db')
-local deadlines = require('storage.deadlines')
 local events = require('events.events')
 local players = require('players.players')
 local presence = require('players.presence')
@@ -22,9 +21,9 @@ end
 -- still is, so that a phone's pause doesn't cost a round.
 function entrants.can_race(id, player)
   if entrants.status(id, player) ~= 'in' then return false end
-  local found = db.get(players.key(player), 'conn', 'race', 'banned')
+  local found = db.get(players.key(player), 'race', 'banned')
   if found.banned or (found.race and not races.has_flag(found.race, 'yields')) then return false end
-  return found.conn ~= nil or deadlines.is_set_in_service_time('gone', player)
+  return presence.is_around(player)
 end
 
 function entrants.count_able(id)

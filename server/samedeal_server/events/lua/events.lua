@@ -67,8 +67,13 @@ function events.of_player(id) return db.words(db.call('HGET', players.key(id), '
 -- Returns a refusal if the player has too many events already.
 function events.add_to_player(player, id)
   local own = db.words_without(db.call('HGET', players.key(player), 'events'), id)
-  if #own >= MOST_EVENTS_A_PLAYER then
-    return refusals.new('not_allowed', 'You have ' .. #own .. ' unfinished events: leave or cancel one first.')
+  local count = #own
+  for _, other in ipairs(own) do
+    local has_left = db.call('HGET', events.entrants_key(other), player) == 'paused'
+    if has_left and db.call('HGET', events.key(other), 'organiser_id') ~= player then count = count - 1 end
+  end
+  if count >= MOST_EVENTS_A_PLAYER then
+    return refusals.new('not_allowed', 'You have ' .. count .. ' unfinished events: leave or cancel one first.')
   end
   own[#own + 1] = id
   db.call('HSET', players.key(player), 'events', table.concat(own, ' '))

@@ -45,7 +45,7 @@ local function end_round(event)
   elseif event.pause_s then
     events.set_due(event.event, clock.now + event.pause_s * 1000)
   else
-    local is_here = event.organiser_id and presence.connection_of(event.organiser_id)
+    local is_here = event.organiser_id and presence.is_around(event.organiser_id)
     events.set_due(event.event, clock.now + (is_here and FOR_ORGANISER_MS or FOR_ABSENT_ORGANISER_MS))
   end
 end

@@ -36,7 +36,7 @@ state.read_event = events.about(function(event, args)
   local flat, entrants = db.call('HGETALL', events.entrants_key(event.event)), {}
   for i = 1, #flat, 2 do
     local id, status = flat[i], flat[i + 1]
-    entrants[#entrants + 1] = {player = players.public(id), status = is_banned(id) and 'removed' or status}
+    entrants[#entrants + 1] = {player = players.public(id), status = status, banned = is_banned(id)}
   end
   local results = events.results_key(event.event)
   event.players, event.result_count = entrants, db.call('LLEN', results)

@@ -22,6 +22,11 @@ function presence.node_of(conn) return conn:match('^[^:]+') end
 
 function presence.connection_of(id) return db.call('HGET', players.key(id), 'conn') end
 
+-- Whether a player whom some feature holds is connected, or was until just now.
+function presence.is_around(id)
+  return presence.connection_of(id) ~= false or deadlines.is_set_in_service_time('gone', id)
+end
+
 -- Have the player's connection read their state again.
 function presence.notify(id)
   local conn = presence.connection_of(id)
