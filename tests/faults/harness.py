@@ -34,7 +34,7 @@ class Evidence:
 
 
 async def run(folder, *, seed, races, faults, players, sentinel=False, kinds=None, watch=None):
-    """Go on until there have been both so many races and so many faults.
+    """Go on until there have been both so many races and so many faults, and points in an event.
 
     `watch` is called every second with those two counts.
     """
@@ -43,7 +43,8 @@ async def run(folder, *, seed, races, faults, players, sentinel=False, kinds=Non
     mischief = Mischief(cluster, kinds or (SENTINEL if sentinel else ONE_REDIS), seed)
 
     def enough():
-        return ledger.failures or (len(ledger.ends) >= races and mischief.done.total() >= faults)
+        played = len(ledger.ends) >= races and ledger.counts["event points"]
+        return ledger.failures or (played and mischief.done.total() >= faults)
 
     async def report():
         while watch and not crowd.going_home:

@@ -96,6 +96,8 @@ class Guest:
                         if event.seq < run.highest_seq:
                             run.setbacks.append((run.highest_seq, event.seq))
                         run.highest_seq = event.seq
+                    case messages.EventInfo(own=own) if own and own.points:
+                        ledger.counts["event points"] += 1
                     case sd.Reconnected():
                         ledger.counts["reconnections"] += 1
                     case messages.Error(code="unavailable"):

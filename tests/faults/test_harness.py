@@ -96,6 +96,13 @@ def leave_a_ticket(evidence, record, player):
     evidence.store.values["sd:queue:bobby:humans"] = {f"1:{player}": 1500}
 
 
+def lose_a_point(evidence, record, player):
+    lines = next(
+        e.standings for e in evidence.ledger.events.values() if any(s.points for s in e.standings)
+    )
+    lines[0] = lines[0].model_copy(update={"points": lines[0].points - 1})
+
+
 def log_a_traceback(evidence, record, player):
     evidence.logs["node2"] += "Traceback (most recent call last):\n"
 
@@ -112,6 +119,7 @@ PLANTED = {
     deal_twice: "repeated deal",
     raise_a_score: "bad replay",
     leave_a_ticket: "leak",
+    lose_a_point: "wrong points",
     log_a_traceback: "error logged",
 }
 
