@@ -6,7 +6,7 @@ from pathlib import Path
 from fastapi import APIRouter, FastAPI
 from starlette.middleware.gzip import GZipMiddleware
 
-from samedeal_server.api.http import specification, status
+from samedeal_server.api.http import qr_code, specification, status
 from samedeal_server.api.http.middleware import CommonRules
 from samedeal_server.api.http.web_client import WebClient
 
@@ -25,7 +25,7 @@ def create_app(
     `request.client.host` is the client's address, as the per-address caps count it.
     """
     app = FastAPI(openapi_url=None)
-    for router in status.router(problems, metrics), specification.router, *routers:
+    for router in status.router(problems, metrics), specification.router, qr_code.router, *routers:
         app.include_router(router)
     app.mount("/", WebClient(web))
     app.add_middleware(GZipMiddleware, compresslevel=6)
