@@ -167,7 +167,7 @@ async def test_the_first_move_and_a_reconnect_are_counted_down_and_explained(
         await theirs.move("draw", "w-f2")
         await theirs.stop()
         redis.advance(31)
-        await screen.sees("you made no first move in time")
+        await screen.sees("you made no first move in time", "New opponent")
         await screen.press("o")
         theirs = await rival.queue("bobby")
         race = await screen.table()
