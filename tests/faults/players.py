@@ -106,9 +106,11 @@ class Guest:
     async def _turn(self):
         ways = self._queue, self._room, self._daily, self._house, self._watch, self._event
         (way,) = self._rng.choices(ways, (10, 4, 1, 1, 1, 3))
+        # Spread over every game's queue, a small crowd would seldom meet in a rated race.
+        games = list(GAMES)[:2] if way == self._queue else list(GAMES)
         # Busy: a race came just as the wait for it was given up.
         with suppress(sd.Busy):
-            await way(self._rng.choice(list(GAMES)))
+            await way(self._rng.choice(games))
         while race := self._client.race:
             await self._play(race)
             # Seeded by the race, so that all its players agree.

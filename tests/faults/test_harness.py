@@ -74,6 +74,16 @@ def raise_a_line_on_a_board(evidence, record, player):
     evidence.store.values[f"sd:board:{record.game}:{pool}:rating"][player] += 1
 
 
+def establish_a_newcomer(evidence, record, player):
+    board = f"sd:board:{record.game}:{'bots' if record.runs[0].player.bot else 'humans'}"
+    evidence.store.values[f"{board}:established"] = evidence.store.values[f"{board}:rating"]
+
+
+def count_a_contest_too_many(evidence, record, player):
+    fields, name = evidence.store.values[f"sd:player:{player}"], f"contested:{record.game}"
+    fields[name] = fields.get(name, "") + " another"
+
+
 def leave_a_race_unsettled(evidence, record, player):
     del evidence.store.values[f"sd:race:{record.race}"]["record"]
 
@@ -114,6 +124,8 @@ PLANTED = {
     drop_a_result: "wrong history",
     raise_a_rating: "wrong rating",
     raise_a_line_on_a_board: "wrong board",
+    establish_a_newcomer: "wrong board",
+    count_a_contest_too_many: "wrong board",
     leave_a_race_unsettled: "hung race",
     lose_a_race: "lost race",
     deal_twice: "repeated deal",
