@@ -39,12 +39,15 @@ def settings_from(monkeypatch):
 @pytest.mark.parametrize("name", FLAGS)
 def test_every_setting_is_a_flag_and_a_variable_and_is_documented(settings_from, name):
     field = Settings.model_fields[name]
-    value = "debug" if name == "log_level" else "1" if field.annotation is bool else "7"
+    value = {"log_level": "debug", "games": "bobby"}.get(
+        name, "1" if field.annotation is bool else "7"
+    )
     by_flag = settings_from(FLAGS[name], *([] if field.annotation is bool else [value]))
     assert getattr(by_flag, name) != field.default
     assert settings_from(**{f"SAMEDEAL_{name.upper()}": value}) == by_flag
     row = re.search(rf"^\| `{FLAGS[name]}` \|(.*?)\|", (ROOT / "docs/running.md").read_text(), re.M)
-    assert row and (not field.default or f"`{field.default}`" in row[1])
+    default = "All" if name == "games" else f"`{field.default}`"
+    assert row and (not field.default or default in row[1])
 
 
 def test_a_flag_wins_over_a_variable(settings_from):

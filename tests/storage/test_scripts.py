@@ -1,5 +1,6 @@
 """The rules that the server's Lua keeps, and how its failures are reported."""
 
+import asyncio
 import re
 import tomllib
 
@@ -61,6 +62,16 @@ def test_redis_refuses_a_write_in_a_read(redis):
     reading = scripts.script_for("players.requests.read_state")
     with pytest.raises(Exception, match="Write commands are not allowed"):
         redis.db.eval(reading.source, 0, "storage.format.open", '{"current": "2"}', "")
+
+
+async def test_a_reply_of_the_wrong_shape_fails_only_its_caller(redis):
+    async with store_for_operator(redis.url) as store:
+        # This function doesn't answer item by item.
+        with pytest.raises(StoreUnavailable):
+            await asyncio.gather(
+                *(store.batcher.combine("storage.deadlines.sweep", n) for n in (1, 2))
+            )
+        assert await store.exact_now() > 0
 
 
 async def test_an_error_names_its_file_and_line(redis, monkeypatch):

@@ -148,11 +148,14 @@ class Batcher:
                 await self._wait_for_redis(error, batch)
                 continue
             for call, reply in zip(batch, replies, strict=True):
-                if isinstance(reply, Exception):
-                    log_script_failure(call.function, str(reply))
-                    call.fail()
-                else:
+                try:
+                    if isinstance(reply, Exception):
+                        raise reply
                     call.answer(reply, retried)
+                except Exception as error:
+                    # The script failed, or its reply has the wrong shape. Only its caller fails.
+                    log_script_failure(call.function, str(error))
+                    call.fail()
 
     def _next_batch(self) -> list[_Call | _CombinedCall]:
         batch: list[_Call | _CombinedCall] = [self._combined.popleft()] if self._combined else []
