@@ -2,6 +2,7 @@
 
 /** @import { Page } from "./ui/routes.js" */
 
+import { eventPage } from "./events/page.js";
 import { hasFlag } from "./games/modes.js";
 import { codeOf } from "./net/connection.js";
 import { Session } from "./net/session.js";
@@ -29,6 +30,7 @@ const PAGES = {
   "": homePage,
   queue: queuePage,
   room: roomPage,
+  event: eventPage,
   race: racePage,
   ghost: ghostPage,
   replay: replayPage,

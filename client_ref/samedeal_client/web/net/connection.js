@@ -22,6 +22,13 @@ import { Emitter } from "./emitter.js";
  * @property {Frame<"replay">} get_replay
  * @property {Frame<"queues">} list_queues
  * @property {Frame<"races">} list_races
+ * @property {Frame<"event">} create_event
+ * @property {Frame<"event">} get_event
+ * @property {Frame<"event">} watch_event
+ * @property {Frame<"event_results">} get_event_results
+ * @property {Frame<"event_csv">} get_event_csv
+ * @property {Frame<"series">} get_series
+ * @property {Frame<"events">} list_events
  */
 /**
  * @template {ClientMessage} Request
@@ -45,7 +52,7 @@ const PULSES = {
   giveUp: PATIENCE_MS / PULSE_MS,
 };
 /** The server may take seconds over these, as it waits for a deal, and answers nothing meanwhile. */
-const SLOW = /^(practice|race_house|daily|past_daily)/;
+const SLOW = /^(practice|race_house|daily|past_daily|start_event)/;
 
 /** A request that the server refused, or (`offline`) that it may never have seen. */
 export class Refusal extends Error {

@@ -9,7 +9,7 @@ const ASK_EVERY_MS = 20_000;
 const NEWS = ["welcome", "renamed", "race_start", "race_end"];
 
 /** @param {Session} session Its `stale` and `reconnected` are emitted from here. */
-export function watchForGaps({ connection, stale, reconnected }) {
+export function watchForGaps({ connection, events, stale, reconnected }) {
   const today = () => Math.floor(connection.now() / DAY_MS);
   let [day, askedAt] = [today(), Date.now()];
   stale.on(() => {
@@ -30,6 +30,7 @@ export function watchForGaps({ connection, stale, reconnected }) {
   connection.frames.on(
     ({ type, ref }) => NEWS.includes(type) && !(ref && type === "race_end") && look(),
   );
+  events.advanced.on(look);
   document.addEventListener("visibilitychange", look);
   addEventListener("focus", look);
   // Another tab of this browser has started a race, seen a result or changed the player.

@@ -4,6 +4,7 @@
 /** @import { Answer } from "./connection.js" */
 /** @import { RaceHeader } from "./race.js" */
 
+import { KnownEvents } from "../events/known.js";
 import { hasFlag } from "../games/modes.js";
 import { codeOf, isPassing, PATIENCE_MS, pause, Refusal } from "./connection.js";
 import { Emitter } from "./emitter.js";
@@ -15,7 +16,7 @@ import { Reading } from "./reading.js";
 import { remember } from "./saved.js";
 
 const RACES_KEPT = 20;
-const SAFE_TO_REPEAT = /^(get_|list_|leave_|watch|ping|sync|queue|join_room|set_name)/;
+const SAFE_TO_REPEAT = /^(get_|list_|leave_|watch|ping|sync|queue|join_room|join_event|set_name)/;
 
 export class Session {
   identity = new Identity();
@@ -42,6 +43,7 @@ export class Session {
   watchedRace = null;
   /** @type {Map<string, Race>} */
   races = new Map();
+  events = new KnownEvents();
   /** @type {string | null} */
   #resuming = null;
 
@@ -49,6 +51,7 @@ export class Session {
     const { connection, identity } = this;
     connection.frames.on((frame) => {
       this.#receive(frame);
+      this.events.receive(frame);
       this.changed.emit();
     });
     connection.changed.on(() => {

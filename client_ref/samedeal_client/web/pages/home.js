@@ -4,6 +4,7 @@
 /** @import { Content } from "../ui/dom.js" */
 /** @import { Visit } from "../ui/routes.js" */
 
+import { bestOfThreeButton, eventList } from "../events/home.js";
 import { chosenGame } from "../net/offered.js";
 import { remember } from "../net/saved.js";
 import { offerLesson } from "../table/lesson.js";
@@ -60,7 +61,10 @@ export function homePage({ session, until }) {
         "friends",
         "Race a friend",
         h("p", "", "Send a link, and race as soon as they join. A room seats up to 16."),
-        actions(button("Invite a friend", () => openNewRoom(session, game))),
+        actions(
+          button("Invite a friend", () => openNewRoom(session, game)),
+          bestOfThreeButton(session, game),
+        ),
       ),
       tile("calendar", "Today's daily", dailyTile(session, game, showing.signal)),
       tile(
@@ -116,6 +120,7 @@ export function homePage({ session, until }) {
       h("div", "go", raceNow, howToPlay),
     ),
     tiles,
+    eventList(session, until),
     h("p", "muted footnote", WINNABLE),
   );
 }

@@ -4,6 +4,7 @@
 /** @import { Session } from "../net/session.js" */
 /** @import { Visit } from "../ui/routes.js" */
 
+import { backToEvent, roundTitle } from "../events/racing.js";
 import { codeOf, isPassing, pause } from "../net/connection.js";
 import { table } from "../table/table.js";
 import { actions, button, link, message, openDialog, warning } from "../ui/controls.js";
@@ -83,7 +84,7 @@ function curtain(session, race, until) {
     const left = Math.ceil((race.header.starts_at - connection.now()) / 1000);
     setText(count, left > 0 ? String(left) : "Go");
   });
-  const { chosen_seed, open_table } = race.header;
+  const { chosen_seed, open_table, event } = race.header;
   const home = () => link("#/", "Home", "button");
   return live(
     session.changed,
@@ -101,7 +102,11 @@ function curtain(session, race, until) {
       if (banned) return lateCurtain("Stopped", ["Your run ended with the ban."], home());
       if (outcome) {
         const wait = "The result comes when every run has ended. You needn't wait here.";
-        return lateCurtain(outcomeName(outcome), [...why, wait], home());
+        return lateCurtain(
+          outcomeName(outcome),
+          [...why, wait],
+          event ? backToEvent(event) : home(),
+        );
       }
       if (elsewhere) {
         const text = "You are playing in another tab or on another device.";
@@ -116,6 +121,7 @@ function curtain(session, race, until) {
       return h(
         "div",
         "curtain",
+        event && h("h2", "", roundTitle(session, race, until)),
         count,
         h("p", "", race.game.gist),
         rule && warning(rule),

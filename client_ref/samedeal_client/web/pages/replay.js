@@ -18,6 +18,7 @@ import {
   select,
 } from "../ui/controls.js";
 import { every, fill, h, setText } from "../ui/dom.js";
+import { download } from "../ui/download.js";
 import { abreast, pane } from "../ui/pane.js";
 import { colourOf } from "../ui/racers.js";
 import { path } from "../ui/routes.js";
@@ -140,15 +141,6 @@ function viewer(record, tracks, moment, until) {
   );
 }
 
-/** @param {RaceRecord} record */
-function download(record) {
-  const href = URL.createObjectURL(
-    new Blob([JSON.stringify(record)], { type: "application/json" }),
-  );
-  h("a", { href, download: `samedeal-${record.race}.json` }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
-}
-
 /**
  * @param {RaceRecord} record
  * @param {string | undefined} me
@@ -261,6 +253,12 @@ export async function replayPage({ session, args: [race = ""], until }) {
     ),
     shown?.stage,
     verification(record, fault),
-    actions(button("Save the record", () => download(record), "linklike")),
+    actions(
+      button(
+        "Save the record",
+        () => download(`samedeal-${record.race}.json`, JSON.stringify(record), "application/json"),
+        "linklike",
+      ),
+    ),
   );
 }

@@ -4,6 +4,7 @@
 /** @import { Race } from "../net/race.js" */
 /** @import { Session } from "../net/session.js" */
 
+import { eventOutcome, partOfField } from "../events/racing.js";
 import { hasFlag } from "../games/modes.js";
 import { actions, button, copyable, link } from "../ui/controls.js";
 import { dailyBoardPath, shareBox } from "../ui/daily.js";
@@ -144,7 +145,7 @@ export function result(session, race, until) {
       "section",
       "felt outcome",
       h("p", "", `${game.name} · ${unrated}`),
-      h("h1", { tabindex: -1 }, headline(game, own, all)),
+      h("h1", { tabindex: -1 }, headline(game, own, partOfField(session, race) ? [own] : all)),
       why && h("p", "why", why),
       h(
         "dl",
@@ -155,12 +156,14 @@ export function result(session, race, until) {
         daily?.rank && figure("Rank", `${ordinal(daily.rank)} of ${daily.total}`),
         daily && figure("Streak", plural(daily.streak, "day")),
       ),
-      whatNext(session, race, until),
+      header.event
+        ? eventOutcome(session, race, header.event, until)
+        : whatNext(session, race, until),
     ),
     h(
       "section",
       "panel",
-      h("h2", "", "Standings"),
+      h("h2", "", header.event ? "This race" : "Standings"),
       standings(race),
       !!daily?.rank && shareBox(game, { ...own, ...daily }),
       end?.seed &&

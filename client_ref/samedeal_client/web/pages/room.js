@@ -6,6 +6,7 @@
 /** @import { Content } from "../ui/dom.js" */
 /** @import { Visit } from "../ui/routes.js" */
 
+import { pastedEventPath } from "../events/links.js";
 import { gameById } from "../games/registry.js";
 import {
   actions,
@@ -35,8 +36,8 @@ const SEATS = Array.from({ length: 15 }, (_, index) => index + 2);
 export const codeForm = (action, address) =>
   form(
     "inline",
-    (value) => go(address(value("code").trim())),
-    field("Room code", textInput("code", { required: true })),
+    (value) => go(pastedEventPath(value("code")) ?? address(value("code").trim())),
+    field("Room code or event code", textInput("code", { required: true })),
     h("button", { type: "submit", class: "button" }, action),
   );
 

@@ -4,6 +4,7 @@
 /** @import { Race } from "../net/race.js" */
 /** @import { Session } from "../net/session.js" */
 
+import { aboutEvent } from "../events/racing.js";
 import { button, link } from "./controls.js";
 import { h, live, setText } from "./dom.js";
 import { currentRoute, go, path } from "./routes.js";
@@ -61,7 +62,9 @@ function aboutRun({ racing }, shown) {
  * @returns {Notice | false}
  */
 function aboutResult({ races }, shown) {
-  const news = [...races.values()].reverse().find((race) => race.end && race.unseen);
+  const news = [...races.values()]
+    .reverse()
+    .find((race) => race.end && race.unseen && !race.header.event);
   if (!news || news.id === shown) return false;
   const text = news.end?.daily ? "Your daily has ended." : "Your race has finished.";
   return { text, href: path("race", news.id) };
@@ -98,6 +101,7 @@ export function attention(session) {
         text: "You have a run in progress.",
         href: path("race", current.id),
       }) ||
+    aboutEvent(session) ||
     (inRoom && !shown && { text: `You are in room ${code}.`, href: path("room", code) })
   );
 }

@@ -8,6 +8,7 @@ import { plural } from "./words.js";
 
 export const NAME_RULE = "A name has 1 to 24 characters that can be seen.";
 const NO_ROOM = "There is no room with that code. It may have closed.";
+const NO_EVENT = "There is no event with that code. It may be too old.";
 const NO_RACE = "There is no such race. The link may be cut short, or the race too old.";
 const ODD = "The server didn't accept that. Check the link or what you typed.";
 
@@ -33,6 +34,7 @@ const MISSING = {
   set_name: NAME_RULE,
   join_room: NO_ROOM,
   watch_room: NO_ROOM,
+  watch_event: NO_EVENT,
   watch: NO_RACE,
   get_replay: NO_RACE,
   race_ghost: NO_RACE,

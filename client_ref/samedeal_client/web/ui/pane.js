@@ -24,9 +24,9 @@ export function abreast(game, elements) {
 
 /**
  * @param {Game} game
- * @param {{title: Content, label: string, colour: string, until: AbortSignal}} options
+ * @param {{title: Content, label: string, colour: string, until: AbortSignal, still?: boolean}} options
  */
-export function pane(game, { title, label, colour, until }) {
+export function pane(game, { title, label, colour, until, still }) {
   const board = new Board(game, { label, until });
   const [note, score] = [h("span", "muted"), h("b", "score")];
   const element = h(
@@ -42,7 +42,7 @@ export function pane(game, { title, label, colour, until }) {
    */
   function show(position, text) {
     if (position !== board.position) {
-      board.show(position, performance.now() - shownAt < HURRIED_MS);
+      board.show(position, still || performance.now() - shownAt < HURRIED_MS);
       shownAt = performance.now();
     }
     setText(score, String(position.score));

@@ -4,6 +4,7 @@
 /** @import { Race } from "../net/race.js" */
 /** @import { Session } from "../net/session.js" */
 
+import { roundTitle } from "../events/racing.js";
 import { liveNotice } from "./attention.js";
 import { icon } from "./controls.js";
 import { every, h, setText } from "./dom.js";
@@ -18,7 +19,8 @@ import { modeName } from "./words.js";
 export function raceHead(session, race, until) {
   const { game, header } = race;
   const notes = [header.chosen_seed && "Chosen seed", header.open_table && "Open table"];
-  const terms = [modeName(header.mode), header.date, ...notes].filter(Boolean).join(" · ");
+  const kind = header.event ? roundTitle(session, race, until) : modeName(header.mode);
+  const terms = [header.date, ...notes].map((term) => !!term && ` · ${term}`);
   const ping = h("span", "ping");
   every(1000, until, () => {
     const { pingMs } = session.connection;
@@ -31,7 +33,7 @@ export function raceHead(session, race, until) {
     h(
       "div",
       "title",
-      h("div", "terms", h("h1", "", game.name), h("p", "", terms, ping)),
+      h("div", "terms", h("h1", "", game.name), h("p", "", kind, terms, ping)),
       h("div", { class: "notices", role: "status" }, liveNotice(session, until)),
     ),
     raceClock(race, until),

@@ -5,6 +5,7 @@
 /** @import { Session } from "../net/session.js" */
 
 import { findFault, replay, rises } from "../games/record.js";
+import { codeOf } from "../net/connection.js";
 import { scoreChart } from "./chart.js";
 import { icon, playerName, table } from "./controls.js";
 import { fill, h } from "./dom.js";
@@ -114,7 +115,7 @@ export function analysis(session, race, until) {
   const { game, header, me } = race;
   const part = h("div", "stack analysis");
   const heading = h("h2", "", "Score over time");
-  if (!race.end?.seed) {
+  if (!race.end?.seed && !header.event) {
     const sealed = "Its seed stays secret until the next deal. The replay can then be verified.";
     const own = { name: "You", colour: "colour-0", rises: race.rises };
     const facts = h("dl", "", h("dt", "", "Commitment"), h("dd", "", header.commitment));
@@ -133,7 +134,14 @@ export function analysis(session, race, until) {
   reading.changed.on(() => {
     const record = reading.answer?.record;
     if (!record) {
-      fill(part, verdict("warning", "Not verified yet", h("p", "", messageOf(reading.error))));
+      const why = h("p", "", messageOf(reading.error));
+      const sealed = codeOf(reading.error) === "not_revealed";
+      fill(
+        part,
+        sealed
+          ? verdict("lock", "Deal sealed until the round is over", why)
+          : verdict("warning", "Not verified yet", why),
+      );
       return;
     }
     asking.abort();
