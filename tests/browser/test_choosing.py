@@ -18,7 +18,18 @@ async def test_games_come_by_family_and_several_can_be_waited_for(start_server, 
     await expect(tab.page.locator(".games label", has_text="Signora")).to_contain_text("1 waiting")
     await expect(tab.control("Race now")).to_be_in_viewport(ratio=1)
 
-    await tab.click("Race now")
+    # A wait that is cancelled has cost nothing.
+    await tab.click("Practise")
+    await tab.settled()
+    await tab.click("Home", "Race now")
+    await tab.sees("Finding an opponent")
+    await tab.click("Cancel", "Go back to it")
+    await tab.settled()
+    await tab.play(["draw"])
+    await tab.settled()
+    assert tab.latest("moved")["seq"] == 1
+
+    await tab.click("Home", "Race now")
     await tab.page.get_by_text("Wait for other games too 1 waiting").click()
     await tab.page.get_by_label("Bobby").check()
     await tab.page.reload()
