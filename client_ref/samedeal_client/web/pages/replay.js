@@ -52,7 +52,8 @@ const SPEEDS = [1, 2, 4, 8];
  * Boards that follow one scrubber. It steps through the moves of all of them in time's order.
  * @param {RaceRecord} record
  * @param {Track[]} tracks
- * @param {{now: number} | null} moment Where real runs stand, kept when the boards are changed.
+ * @param {{now: number, made: number} | null} moment Where real runs stand, kept when the boards
+ *   are changed: the time, and how many moves of that very millisecond have been made.
  * @param {AbortSignal} until
  */
 function viewer(record, tracks, moment, until) {
@@ -84,7 +85,8 @@ function viewer(record, tracks, moment, until) {
     scrubber.ariaValueText = `${step} of ${steps.length}`;
   }
   function showTime() {
-    if (moment) moment.now = now;
+    const made = steps.slice(0, step).filter(({ ms }) => ms === now).length;
+    if (moment) Object.assign(moment, { now, made });
     setText(readout, moment ? raceTime(now) : `${step}/${steps.length}`);
   }
   /** @param {boolean} on */
@@ -119,7 +121,8 @@ function viewer(record, tracks, moment, until) {
   });
   now = moment?.now ?? 0;
   setPlaying(false);
-  show(now && steps.filter(({ ms }) => ms <= now).length);
+  const earlier = steps.filter(({ ms }) => ms < now).length;
+  show(Math.min(earlier + (moment?.made ?? 0), steps.filter(({ ms }) => ms <= now).length));
   showTime();
   return h(
     "div",
@@ -154,7 +157,7 @@ function theatre(record, me, until) {
   // The winner, beside our own run or else the runner-up's.
   const own = players.findIndex(({ id }) => id === me);
   const pair = [0, Math.max(own, 1)].slice(0, runs.length);
-  const moment = { now: 0 };
+  const moment = { now: 0, made: 0 };
   let view = "runs";
   let showing = new AbortController();
   until.addEventListener("abort", () => showing.abort());
