@@ -2,7 +2,6 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Awaitable, Callable, Sequence
-from contextlib import AbstractContextManager
 from typing import TypedDict
 
 from samedeal_protocol.messages import Message, Player, encode
@@ -56,10 +55,6 @@ class Connection(ABC):
     @abstractmethod
     def send_frame(self, frame: bytes) -> None:
         """Send a message that is JSON already."""
-
-    @abstractmethod
-    def in_one_write(self) -> AbstractContextManager[None]:
-        """The frames sent inside this block leave together at its end. It must not await."""
 
     @property
     @abstractmethod

@@ -204,12 +204,9 @@ class Seat(Subscriber):
             self._may_undo = Flag.UNDO in state.flags
         if self._stage is Stage.SETTLED:
             self.leave()
-        with self.connection.in_one_write():
-            if Send.START in send:
-                self._send_start(state, start_ref, is_new=before is Stage.SEATED)
-            self._send_news(state, send)
 
-    def _send_news(self, state: RaceState, send: Send) -> None:
+        if Send.START in send:
+            self._send_start(state, start_ref, is_new=before is Stage.SEATED)
         if Send.PROGRESS in send:
             self.sent = self.sent or {}
             self._send_progress(state)

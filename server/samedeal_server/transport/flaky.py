@@ -93,10 +93,6 @@ class FlakyConnection:
         if not self._closing:
             self._answers.add(partial(self._send_answer, frame))
 
-    def send_all(self, texts: Sequence[bytes]) -> None:
-        for text in texts:
-            self.send(text)
-
     def close(self, code: int, reason: str) -> None:
         if not self._closing:
             self._stop()

@@ -24,9 +24,6 @@ class Peer(Protocol):
     def send(self, frame: bytes) -> None:
         """Send UTF-8 JSON as one text frame. Does nothing once the socket is closing."""
 
-    def send_all(self, texts: Sequence[bytes]) -> None:
-        """Send several text frames in one write."""
-
     def close(self, code: int, reason: str) -> None: ...
 
     def pause_reading(self) -> None: ...

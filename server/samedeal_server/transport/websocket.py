@@ -30,6 +30,7 @@ STALLED_S = 10
 # One read can hold thousands of frames. Other connections get a turn after this much is parsed.
 BYTES_A_TURN = 2048
 
+_GATHERED_BYTES = 16 * 1024
 _MAX_REASON_BYTES = 123
 _DATA_OPCODES = (Opcode.TEXT, Opcode.BINARY, Opcode.CONT)
 
@@ -60,7 +61,8 @@ class WebSocket(asyncio.Protocol):
         self._pings = 0  # The client's pings and unasked pongs in this second.
         self._pongs_owed = 0
         self._round_trips = RoundTrips()
-        self._unsent_ping = b""
+        self._unwritten = b""
+        self._call_soon = asyncio.get_running_loop().call_soon
 
     def start(self, connect: Callable[["WebSocket"], Receiver], early: bytes) -> None:
         """Take over the transport. `early` is what arrived behind the handshake."""
@@ -82,15 +84,10 @@ class WebSocket(asyncio.Protocol):
     def measure_round_trip(self, simulated_delay_s: float = 0.0) -> None:
         if payload := self._round_trips.next_ping(time.monotonic(), simulated_delay_s):
             self._pongs_owed += 1
-            self._unsent_ping = frames.encode_ping(payload)
-            # The next write takes the ping along. This one is in case there is no other.
-            asyncio.get_running_loop().call_soon(self._write, b"")
+            self._write(frames.encode_ping(payload))
 
     def send(self, frame: bytes) -> None:
         self._write(frames.encode_text(frame))
-
-    def send_all(self, texts: Sequence[bytes]) -> None:
-        self._write(b"".join(map(frames.encode_text, texts)))
 
     def close(self, code: int, reason: str) -> None:
         if not self._open:
@@ -104,6 +101,7 @@ class WebSocket(asyncio.Protocol):
 
     def abort(self) -> None:
         """Cut the connection with no close frame, and forget what wasn't sent."""
+        self._write_now()
         self._open = False
         self._transport.abort()
 
@@ -228,7 +226,15 @@ class WebSocket(asyncio.Protocol):
             self.data_received(b"")
 
     def _write(self, data: bytes) -> None:
-        data, self._unsent_ping = self._unsent_ping + data, b""
+        """What one turn of the event loop sends leaves in one write, which is the costly part."""
+        if not self._unwritten:
+            self._call_soon(self._write_now)
+        self._unwritten += data
+        if len(self._unwritten) > _GATHERED_BYTES:
+            self._write_now()
+
+    def _write_now(self) -> None:
+        data, self._unwritten = self._unwritten, b""
         if data and self._open and not self._transport.is_closing():
             self._transport.write(data)
             if self._backlog:
@@ -247,6 +253,7 @@ class WebSocket(asyncio.Protocol):
 
     def _flush(self) -> None:
         """Send what the library has queued: pongs, a close frame, or the end of the stream."""
+        self._write_now()
         for data in self._protocol.data_to_send():
             if self._transport.is_closing():
                 break
@@ -261,7 +268,7 @@ class WebSocket(asyncio.Protocol):
             self._backlog = 0
             self._deadline_s = CLOSING_S
             self._read_soon()
-            asyncio.get_running_loop().call_soon(self._tell_closed)
+            self._call_soon(self._tell_closed)
 
     def _drop(self, why: str) -> None:
         log.info(f"dropped a client that {why}", address=self.address)

@@ -3,8 +3,7 @@
 import asyncio
 import time
 from collections import deque
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 
 import structlog
 
@@ -27,7 +26,6 @@ log = structlog.get_logger()
 
 class Session(Connection):
     __slots__ = (
-        "_held",
         "_idle",
         "_inbox",
         "_move_rate",
@@ -51,7 +49,6 @@ class Session(Connection):
         self._inbox: deque[bytes | None] = deque()
         self._updates: dict[Update, None] = {}
         self._paused = False
-        self._held: list[bytes] | None = None
         self._idle: asyncio.Future[None] | None = None
         self._task: asyncio.Task[None] | None = asyncio.create_task(self._serve())
 
@@ -75,19 +72,7 @@ class Session(Connection):
     # What the features call
 
     def send_frame(self, frame: bytes) -> None:
-        if self._held is None:
-            self._peer.send(frame)
-        else:
-            self._held.append(frame)
-
-    @contextmanager
-    def in_one_write(self) -> Iterator[None]:
-        held = self._held = []
-        try:
-            yield
-        finally:
-            self._held = None
-            self._peer.send_all(held)
+        self._peer.send(frame)
 
     @property
     def round_trips_ms(self) -> Sequence[float]:
