@@ -20,6 +20,7 @@ import { Emitter } from "./emitter.js";
  * @property {Frame<"leaderboard">} get_leaderboard
  * @property {Frame<"profile">} get_profile
  * @property {Frame<"replay">} get_replay
+ * @property {Frame<"games">} list_games
  * @property {Frame<"queues">} list_queues
  * @property {Frame<"races">} list_races
  * @property {Frame<"event">} create_event

@@ -48,8 +48,6 @@ export class Race {
   gone = false;
   /** Whether this tab has the seat in it, as against our only looking it up. */
   seated = false;
-  /** @type {string[]} The players who want a rematch. */
-  rematch = [];
   /** @type {[number, number][]} Our score over time: an open daily has no replay to chart. */
   rises = [];
   /** The time that our run has been credited for waiting on the network. */
@@ -177,9 +175,6 @@ export class Race {
         break;
       case "watch_board":
         this.boards.set(frame.player, fromTable(frame));
-        break;
-      case "rematch_offer":
-        this.rematch = frame.players;
         break;
       case "race_end":
         this.end = frame;

@@ -1,6 +1,6 @@
 // Everything the server has told this page: who we are, our room, and the races we know of.
 
-/** @import { ClientMessage, Player, Room, ServerMessage, WatchingRoom, Welcome } from "#protocol" */
+/** @import { ClientMessage, Player, RematchOffer, Room, ServerMessage, WatchingRoom, Welcome } from "#protocol" */
 /** @import { Answer } from "./connection.js" */
 /** @import { RaceHeader } from "./race.js" */
 
@@ -35,6 +35,8 @@ export class Session {
   player = null;
   /** @type {Room | null} */
   room = null;
+  /** @type {RematchOffer | null} Of our latest race. */
+  rematch = null;
   /** Whether the server has us in a queue. */
   queued = false;
   /** @type {WatchingRoom | null} */
@@ -60,7 +62,7 @@ export class Session {
     });
     identity.changed.on(() => {
       if (!identity.seated) {
-        this.room = null;
+        this.room = this.rematch = null;
         for (const race of this.races.values()) race.unseat();
       }
       this.changed.emit();
@@ -128,14 +130,13 @@ export class Session {
   }
 
   /**
-   * Ask for a race or a room, giving up the room that we only wait in.
+   * Ask for a race or a room. The server gives up what we wait in only if that begins.
    * @template {ClientMessage} Request
    * @param {Request} message
    */
   async start(message) {
     await this.identity.takeSeat();
     if (this.racing) throw new Refusal({ code: "busy", race: this.racing.id });
-    if (this.room && !this.current) await this.request({ type: "leave_room" });
     const answer = await this.request(message);
     if (answer.type === "race_start") this.races.get(answer.race)?.save({ request: message });
     return answer;
@@ -221,7 +222,13 @@ export class Session {
         this.room = frame;
         break;
       case "left_room":
-        this.room = null;
+        if (frame.reason === "removed")
+          this.identity.notices.emit("The host removed you from the room.");
+        else if (!frame.ref) this.identity.notices.emit("You have left the room.");
+        this.room = this.rematch = null;
+        break;
+      case "rematch_offer":
+        this.rematch = frame;
         break;
       case "watching_room":
         this.watchedRoom = frame;
@@ -238,6 +245,7 @@ export class Session {
         this.queued = false;
         if (race.seated || !race.playing) break;
         race.seated = true;
+        this.rematch = null;
         this.seated.emit({ race, resumed: race.id === this.#resuming });
         break;
       }
@@ -271,12 +279,12 @@ export class Session {
     }
     this.player = player;
     this.#resuming = unfinished;
+    this.rematch = null;
     if (this.room?.code !== room) this.room = null;
     for (const { header, unseen } of Race.allSaved().reverse()) {
       if (unseen && header.players.some(({ id }) => id === player.id)) this.#race(header);
     }
     for (const race of this.races.values()) {
-      race.rematch = race.rematch.filter((id) => id !== player.id);
       if (race.id === unfinished) race.run?.onResume();
       else if (race.me && !race.end && !race.gone) {
         race.unseat();

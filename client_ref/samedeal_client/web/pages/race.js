@@ -85,7 +85,10 @@ function curtain(session, race, until) {
     setText(count, left > 0 ? String(left) : "Go");
   });
   const { chosen_seed, open_table, event } = race.header;
-  const home = () => link("#/", "Home", "button");
+  const home = () =>
+    session.room
+      ? link(path("room", session.room.code), "Back to the room", "button")
+      : link("#/", "Home", "button");
   return live(
     session.changed,
     until,

@@ -6,9 +6,10 @@
 
 import { eventOutcome, partOfField } from "../events/racing.js";
 import { hasFlag } from "../games/modes.js";
+import { rematchControl } from "../rooms/rematch.js";
 import { actions, button, copyable, link } from "../ui/controls.js";
 import { dailyBoardPath, shareBox } from "../ui/daily.js";
-import { h, live } from "../ui/dom.js";
+import { h } from "../ui/dom.js";
 import { whyEnded, whyResult } from "../ui/explain.js";
 import { whyReduced } from "../ui/ratings.js";
 import { fullLink, path } from "../ui/routes.js";
@@ -52,43 +53,10 @@ function headline(game, own, all) {
  * @param {Race} race
  * @param {AbortSignal} until
  */
-function rematch(session, race, until) {
-  const { id, me, header } = race;
-  until.addEventListener("abort", () => {
-    if (session.current || !race.rematch.includes(me ?? "")) return;
-    session.connection.send({ type: "cancel_rematch", race: id }).catch(() => {});
-  });
-  const status = h("p", { class: "offer-status", role: "status" });
-  const control = live(
-    session.changed,
-    until,
-    () => race.rematch,
-    (wanting) => {
-      const others = header.players.filter((p) => p.id !== me && wanting.includes(p.id));
-      const names = others.map(({ name }) => `\u2068${name}\u2069`).join(", ");
-      if (wanting.includes(me ?? "")) {
-        status.textContent = "Rematch offered. It is unrated, on a new deal.";
-        return button("Cancel the rematch", () =>
-          session.request({ type: "cancel_rematch", race: id }),
-        );
-      }
-      status.textContent = names && `${names} ${others.length > 1 ? "want" : "wants"} a rematch.`;
-      const ask = () => session.request({ type: "rematch", race: id });
-      return button(names ? "Accept the rematch" : "Rematch", ask, names ? "gold" : "primary");
-    },
-  );
-  return { control, status };
-}
-
-/**
- * @param {Session} session
- * @param {Race} race
- * @param {AbortSignal} until
- */
 function whatNext(session, race, until) {
   const { mode, date, players } = race.header;
   const game = race.game.id;
-  const offer = hasFlag(mode, "rematch") ? rematch(session, race, until) : null;
+  const offer = hasFlag(mode, "rematch") ? rematchControl(session, race, until) : null;
   const seed = race.end?.seed;
   const request = race.saved?.request;
   const repeat = request && AGAIN[request.type];

@@ -1,6 +1,6 @@
 // Rooms: making one, being invited to one, and waiting in one.
 
-/** @import { Room, WatchingRoom } from "#protocol" */
+/** @import { WatchingRoom } from "#protocol" */
 /** @import { Game } from "../games/game.js" */
 /** @import { Session } from "../net/session.js" */
 /** @import { Content } from "../ui/dom.js" */
@@ -8,26 +8,24 @@
 
 import { pastedEventPath } from "../events/links.js";
 import { gameById } from "../games/registry.js";
+import { lobby } from "../rooms/lobby.js";
+import { roomSeats } from "../rooms/seats.js";
+import { chosenTerms, optionFields, roomTerms, termFields } from "../rooms/terms.js";
+import { offerLesson } from "../table/lesson.js";
 import {
   actions,
   button,
-  copyable,
   field,
   form,
   link,
+  message,
   openDialog,
-  playerName,
-  select,
   textInput,
   warning,
 } from "../ui/controls.js";
 import { h, live } from "../ui/dom.js";
-import { fullLink, go, path } from "../ui/routes.js";
+import { go, path } from "../ui/routes.js";
 import { nameField, rename } from "../ui/settings.js";
-import { CHOSEN_SEED, clock, OPEN_TABLE, plural } from "../ui/words.js";
-
-const MINUTES = [1, 2, 3, 5, 10, 15, 20, 30, 60];
-const SEATS = Array.from({ length: 15 }, (_, index) => index + 2);
 
 /**
  * @param {string} action
@@ -48,26 +46,20 @@ export const codeForm = (action, address) =>
 export function openNewRoom(session, game) {
   /** @param {(name: string) => string} value */
   async function create(value) {
+    const terms = chosenTerms(value);
     await rename(session, value("name"));
-    const { code } = await session.start({
-      type: "create_room",
-      game: game.id,
-      seats: Number(value("seats")),
-      time_limit_s: Number(value("clock")) || undefined,
-      seed: value("seed") || undefined,
-      open_table: !!value("open"),
-    });
+    if (terms.host_plays && !(await offerLesson(gameById(terms.game)))) return;
+    const seed = value("seed") || undefined;
+    const { code } = await session.start({ type: "create_room", ...terms, seed, yields: true });
     go(path("room", code));
   }
-  /** @type {[number, string][]} */
-  const clocks = MINUTES.map((minutes) => [minutes * 60, plural(minutes, "minute")]);
-  /** @type {[number, string][]} */
-  const seats = SEATS.map((count) => [count, String(count)]);
-  openDialog(`Race a friend at ${game.name}`, () => [
+  const terms = { game: game.id, seats: 2, open_table: false, host_plays: true };
+  openDialog("Race friends", () => [
     form(
       "stack",
       create,
       nameField(session),
+      termFields(session, terms),
       h(
         "details",
         "",
@@ -75,14 +67,8 @@ export function openNewRoom(session, game) {
         h(
           "div",
           "stack",
-          h(
-            "div",
-            "inline",
-            field("Seats", select("seats", seats)),
-            field("Clock", select("clock", [["", "The usual"], ...clocks])),
-          ),
           field("Seed", textInput("seed", { maxlength: 64, placeholder: "A new, winnable deal" })),
-          h("label", "tick", h("input", { type: "checkbox", name: "open" }), OPEN_TABLE),
+          optionFields(terms),
         ),
       ),
       h("button", { type: "submit", class: "button primary", autofocus: true }, "Create the room"),
@@ -92,92 +78,62 @@ export function openNewRoom(session, game) {
   ]);
 }
 
-/** @param {Room | WatchingRoom} room */
-export function roomTerms({ game, time_limit_s, chosen_seed, open_table }) {
-  const terms = [gameById(game).name, time_limit_s && clock(time_limit_s * 1000), "unrated"];
-  return [
-    h("p", "muted", terms.filter(Boolean).join(" · ")),
-    chosen_seed && warning(CHOSEN_SEED),
-    open_table && warning(OPEN_TABLE),
-  ];
-}
-
-/**
- * They can fill a phone's screen, so they go below a page's controls.
- * @param {Room | WatchingRoom} room
- * @param {string} [me]
- */
-export function roomSeats({ players, seats }, me) {
-  const free = seats - players.length;
-  return h(
-    "ul",
-    { class: "seats", "aria-label": "Seats" },
-    players.map((player, index) =>
-      h("li", "", playerName(player, { me }), !index && h("span", "muted", "Host")),
-    ),
-    free > 0 && h("li", "free", `${plural(free, "seat")} free`),
-  );
-}
-
-/**
- * @param {Session} session
- * @param {Room} room
- */
-function lobby(session, room) {
-  const { code, players, race } = room;
-  const me = session.player?.id;
-  const hosting = players[0]?.id === me;
-  const canStart = hosting && players.length > 1 && !race;
-  async function leave() {
-    await session.request({ type: "leave_room" });
-    go("#/");
-  }
-  const next = race
-    ? "A race is under way in this room."
-    : players.length < room.seats
-      ? "The race starts when the seats are full, or when the host starts it."
-      : "The next race starts when the host starts it.";
-  return [
-    h("h1", "", "Room ", h("span", "code", code)),
-    roomTerms(room),
-    copyable("Send this link to a friend", fullLink(path("room", code))),
-    h("p", { class: "muted", role: "status" }, next),
-    actions(
-      canStart &&
-        button("Start the race", () => session.request({ type: "start_room" }), "primary"),
-      button("Leave the room", leave),
-      h("a", { href: path("watch", "room", code), target: "_blank" }, "Watchers' screen"),
-    ),
-    roomSeats(room, me),
-  ];
+/** @param {WatchingRoom} room */
+function whyWait({ full, race }) {
+  if (full) return "This room is full. You can join when a seat comes free, or the host adds one.";
+  return race && "A race is under way. Join now to be in the next one.";
 }
 
 /**
  * Filling the last seat starts the race, so a guest sees the terms before taking it.
  * @param {Session} session
  * @param {string} code
+ * @param {string} title
  * @param {AbortSignal} until
  */
-function invitation(session, code, until) {
+function invitation(session, code, title, until) {
   /** @param {(name: string) => string} value */
   async function join(value) {
+    const { game } = session.watchedRoom ?? {};
     await rename(session, value("name"));
-    await session.start({ type: "join_room", code });
+    if (game && !(await offerLesson(gameById(game)))) return;
+    await session.start({ type: "join_room", code, yields: true });
   }
+  const joining = form(
+    "stack",
+    join,
+    nameField(session),
+    h("button", { type: "submit", class: "button primary big" }, "Join the race"),
+  );
   /** @param {(room: WatchingRoom | null) => Content} draw */
   const part = (draw) => live(session.changed, until, () => session.watchedRoom, draw);
-  return [
-    h("h1", "", "You're invited to a race"),
-    part((room) => (room ? roomTerms(room) : warning("This room has closed."))),
-    form(
-      "stack",
-      join,
-      nameField(session),
-      h("button", { type: "submit", class: "button primary big" }, "Join the race"),
+  return h(
+    "div",
+    "column narrow panel",
+    h("h1", "", title),
+    part((room) => {
+      if (!room) return warning("This room has closed.");
+      const why = whyWait(room);
+      return [...roomTerms(room), why && warning(why)];
+    }),
+    live(
+      session.changed,
+      until,
+      () => !!session.watchedRoom && !session.watchedRoom.full,
+      (open) => open && joining,
     ),
-    part((room) => room && roomSeats(room)),
-    actions(link(path("watch", "room", code), "Just watch"), link(path("rules"), "How to play")),
-  ];
+    part((room) =>
+      room
+        ? [
+            roomSeats(room),
+            actions(
+              link(path("watch", "room", code), "Just watch"),
+              link(path("rules", room.game), "How to play"),
+            ),
+          ]
+        : actions(link("#/", "Home", "button")),
+    ),
+  );
 }
 
 /** @param {Visit} visit */
@@ -185,34 +141,30 @@ export async function roomPage({ session, args: [typed = ""], until }) {
   const { identity } = session;
   await identity.sitIfFree();
   if (until.aborted) return null;
-  if (session.room?.code !== typed) await session.watch({ type: "watch_room", code: typed }, until);
-  const code = session.room?.code === typed ? typed : (session.watchedRoom?.code ?? typed);
+  // A member watches too, for the progress of a race that they aren't in.
+  const watching = session.watch({ type: "watch_room", code: typed }, until);
+  if (session.room?.code === typed) watching.catch(() => {});
+  else await watching;
+  const code = session.watchedRoom?.code ?? typed;
   if (code !== typed && !until.aborted) history.replaceState(null, "", path("room", code));
   let wasIn = false;
-  return h(
-    "div",
-    "column narrow panel",
-    live(
-      session.changed,
-      until,
-      () => ({
-        room: session.room?.code === code ? session.room : null,
-        elsewhere: identity.elsewhere?.room === code,
-      }),
-      ({ room, elsewhere }) => {
-        wasIn ||= !!room;
-        if (room) return lobby(session, room);
-        if (elsewhere) {
-          return [
-            h("h1", "", "Room ", h("span", "code", code)),
-            h("p", "", "You are in this room in another tab or on another device."),
-            actions(button("Play here", () => identity.playHere(), "primary")),
-          ];
-        }
-        if (!wasIn) return invitation(session, code, until);
-        const rejoin = button("Rejoin", () => session.start({ type: "join_room", code }));
-        return [h("h1", "", "You have left the room"), actions(rejoin, link("#/", "Home"))];
-      },
-    ),
+  return live(
+    session.changed,
+    until,
+    () => ({ member: session.room?.code === code, elsewhere: identity.elsewhere?.room === code }),
+    ({ member, elsewhere }, shown) => {
+      wasIn ||= member;
+      if (member) return lobby(session, code, shown);
+      if (elsewhere) {
+        const text = "You are in this room in another tab or on another device.";
+        return message(
+          `Room ${code}`,
+          text,
+          button("Play here", () => identity.playHere(), "primary"),
+        );
+      }
+      const title = wasIn ? "You are no longer in this room" : "You're invited to a race";
+      return invitation(session, code, title, shown);
+    },
   );
 }

@@ -6,16 +6,19 @@
 /** @import { Visit } from "../ui/routes.js" */
 
 import { GAMES } from "../games/registry.js";
+import { roomSeats } from "../rooms/seats.js";
+import { roomTerms } from "../rooms/terms.js";
 import { liveAnswer } from "../ui/answer.js";
 import { actions, copyable, link, playerName } from "../ui/controls.js";
 import { h, live } from "../ui/dom.js";
 import { whyResult } from "../ui/explain.js";
 import { abreast, pane } from "../ui/pane.js";
+import { qrCode } from "../ui/qr.js";
 import { colourOf, raceClock, racers } from "../ui/racers.js";
 import { fullLink, path } from "../ui/routes.js";
 import { analysis, standings } from "../ui/summary.js";
 import { modeName, outcomeName, plural } from "../ui/words.js";
-import { codeForm, roomSeats, roomTerms } from "./room.js";
+import { codeForm } from "./room.js";
 
 const LIST_EVERY_MS = 3000;
 
@@ -150,10 +153,13 @@ export async function watchPage(visit) {
     () => session.watchedRoom,
     (room) => {
       if (!room) return h("p", "panel empty-note", "This room has closed.");
-      const invite = copyable("To join it", fullLink(path("room", code)));
-      return (
-        !room.race &&
-        h("section", "panel", h("h2", "", "Next race"), roomTerms(room), invite, roomSeats(room))
+      if (room.race) return null;
+      const address = fullLink(path("room", code));
+      return h(
+        "div",
+        "halves",
+        h("section", "panel", h("h2", "", "Next race"), roomTerms(room), roomSeats(room)),
+        h("section", "panel scan", qrCode(address), copyable("To join it", address)),
       );
     },
   );

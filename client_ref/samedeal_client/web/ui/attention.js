@@ -5,6 +5,7 @@
 /** @import { Session } from "../net/session.js" */
 
 import { aboutEvent } from "../events/racing.js";
+import { aboutRematch, answerButtons } from "../rooms/rematch.js";
 import { button, link } from "./controls.js";
 import { h, live, setText } from "./dom.js";
 import { currentRoute, go, path } from "./routes.js";
@@ -20,6 +21,7 @@ const CLOCK_NEARLY_OUT_MS = 30_000;
  * @property {boolean} [urgent]
  * @property {string} [href] Where to go back to.
  * @property {boolean} [playHere] Whether going back takes the seat from another tab.
+ * @property {string} [rematch] The race of which one is offered.
  */
 
 /** @param {Race} race */
@@ -95,6 +97,7 @@ export function attention(session) {
         href: path("race", race),
         playHere: true,
       }) ||
+    (!racing && shown !== session.rematch?.race && name !== "room" && aboutRematch(session)) ||
     (!racing && aboutResult(session, shown)) ||
     (!!current &&
       current.id !== shown && {
@@ -131,7 +134,7 @@ export function showTimesLeft({ connection }) {
  * @param {Session} session
  * @param {Notice} notice
  */
-export function noticeLine(session, { text, due, urgent, href, playHere }) {
+export function noticeLine(session, { text, due, urgent, href, playHere, rematch }) {
   const left = due && clock(due - session.connection.now() + 999);
   const back = () => session.identity.playHere().then(() => go(href ?? "#/"));
   return h(
@@ -139,6 +142,7 @@ export function noticeLine(session, { text, due, urgent, href, playHere }) {
     urgent ? "notice urgent" : "notice",
     h("span", "", text, due && [" ", h("b", { "data-due": due, "aria-live": "off" }, left)]),
     href && (playHere ? button("Play here", back, "primary") : link(href, "Go back to it")),
+    rematch && answerButtons(session, rematch),
   );
 }
 

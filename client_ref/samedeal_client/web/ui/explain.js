@@ -90,11 +90,14 @@ export function whyEnded(race) {
     beaten: "Your opponent cleared the deal first.",
     move_limit: "Your run reached the most moves that one may have.",
     absent: whyAbsent(race),
+    stopped: race.end?.ended_by_host?.includes(race.me ?? "")
+      ? "The host ended your run, with the score that it had."
+      : "",
   };
   const lost = race.lostMoves;
   const moves = lost > 1 ? plural(lost, "move") : "move";
   return [
-    reasons[race.progressOf(race.me ?? "").outcome ?? ""],
+    reasons[race.progressOf(race.me ?? "").outcome ?? ""] || null,
     lost > 0 && `Your last ${moves} didn't reach the server in time, and didn't count.`,
   ].filter((sentence) => typeof sentence === "string");
 }

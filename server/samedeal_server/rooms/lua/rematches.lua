@@ -97,6 +97,9 @@ local function why_no_rematch(me, race, code)
   end
   local refusal = presence.why_busy(me)
   if refusal then return refusal end
+  if code and rooms.code_of(me) ~= code then
+    return refusals.new('not_allowed', "You are no longer in that race's room.")
+  end
   if db.call('HGET', players.key(me), 'latest') ~= race or rooms.code_of(me) ~= code then
     return refusals.new('not_allowed', 'You have started something else since that race.')
   end
