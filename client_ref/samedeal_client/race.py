@@ -1,6 +1,7 @@
 """A race, as one of its players or a watcher sees it."""
 
 import inspect
+import time
 from collections.abc import Awaitable, Callable, Mapping
 from contextlib import suppress
 from functools import lru_cache
@@ -64,6 +65,8 @@ class Race(Scoreboard):
         super().__init__(link, header)
         #: The time credited for waiting on the network. Your clock runs out at `ends_at + lag_ms`.
         self.lag_ms = 0
+        #: When your latest move was acknowledged, by `time.monotonic()`; None before the first.
+        self.moved_at: float | None = None
         self._me = player_id
         self._run = OwnRun(link, self.id, self.game)
 
@@ -194,6 +197,7 @@ class Race(Scoreboard):
                 self._run.over = False
             case messages.Moved():
                 self._run.apply_moved(message)
+                self.moved_at = time.monotonic()
                 self.lag_ms = message.lag_ms or 0
                 self.scores[self._me] = message.score
             case messages.Board():

@@ -25,6 +25,8 @@ class Flag(StrEnum):
     FIRST_MOVE_DUE = auto()
     #: A player who stays disconnected is `absent`.
     PRESENCE_DUE = auto()
+    #: Its host or organiser can stop the runs once nobody has moved for a while.
+    ENDS_IF_IDLE = auto()
     #: The clock stands still while no node is serving.
     OUTAGE_PAUSES = auto()
     #: Moves can be taken back, and hints asked for.
@@ -41,11 +43,13 @@ MODES: dict[str, frozenset[Flag]] = {
     "ranked": _AGAINST_OTHERS
     | {Flag.RATED, Flag.FIRST_MOVE_DUE, Flag.LISTED, Flag.PROVED, Flag.REMATCH},
     "rematch": _AGAINST_OTHERS | {Flag.LISTED, Flag.PROVED, Flag.REMATCH},
-    "room": _AGAINST_OTHERS | {Flag.REMATCH},
+    "room": _AGAINST_OTHERS | {Flag.ENDS_IF_IDLE, Flag.REMATCH},
     "house": _AGAINST_OTHERS | {Flag.LISTED, Flag.PROVED},
     "ghost": _AGAINST_OTHERS,
-    # An arena adds CLEAR_BEATS and FIRST_MOVE_DUE to its races.
-    "event": frozenset({Flag.COUNTDOWN, Flag.PRESENCE_DUE, Flag.SEALED, Flag.PROVED}),
+    # An arena's races have CLEAR_BEATS and FIRST_MOVE_DUE in place of ENDS_IF_IDLE.
+    "event": frozenset(
+        {Flag.COUNTDOWN, Flag.PRESENCE_DUE, Flag.ENDS_IF_IDLE, Flag.SEALED, Flag.PROVED}
+    ),
     "daily": frozenset({Flag.DAILY, Flag.SEALED, Flag.OUTAGE_PAUSES, Flag.PROVED}),
     "past_daily": frozenset({Flag.PROVED}),
     "practice": frozenset({Flag.UNDO, Flag.YIELDS}),

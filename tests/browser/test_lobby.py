@@ -36,6 +36,8 @@ async def test_a_host_adds_a_seat_and_deals_with_an_idle_player(server, redis, o
     await expect(late.control("Join the race")).to_be_hidden()
 
     await host.settled()
+    redis.advance(21)
+    await host.sees("Move, or the host may end your run")
     await host.stop()
     await host.click("Back to the room", "Change")
     await host.page.get_by_role("combobox", name="Seats").select_option("4")

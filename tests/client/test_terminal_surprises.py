@@ -7,6 +7,7 @@ import pytest
 
 from samedeal_client import connect
 from samedeal_client.terminal import base, deadlines
+from samedeal_client.terminal.deadlines import nearest_deadline
 from samedeal_client.terminal.keyboard import shortcut
 from samedeal_protocol.games import Run, card_name
 from tests.browser.delay import DelayProxy
@@ -181,6 +182,16 @@ async def test_the_first_move_and_a_reconnect_are_counted_down_and_explained(
         await screen.sees("Connected again")
         await screen.press("q", "y")
         await screen.sees("The race is unrated, because the server was down")
+
+
+async def test_an_idle_player_is_warned_before_the_host_can_end_their_run(shared_server):
+    async with connect(shared_server.address) as host, connect(shared_server.address) as guest:
+        await guest.join_room((await host.create_room("bobby")).code)
+        race = await guest.next_race()
+        assert nearest_deadline(race, race.starts_at + 19_000, None) is None
+        assert "host may end" in nearest_deadline(race, race.starts_at + 21_000, None).warning
+        await race.move("draw")
+        assert nearest_deadline(race, race.starts_at + 21_000, None) is None
 
 
 async def test_a_slow_line_shows_its_ping_and_is_credited(shared_server):

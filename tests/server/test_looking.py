@@ -79,6 +79,11 @@ async def test_deadlines_are_sent_and_an_unrated_race_says_why(server, redis, jo
     assert (end["rated"], end["unrated_because"]) == (False, "outage")
     assert end["move_counts"] == {ada.id: 1, bo.id: 0}
 
+    await in_room(ada, bo)
+    assert (ada.start["idle_ms"], "idle_ms" in start) == (30_000, False)
+    for player in ada, bo:
+        await player.stop()
+
     alone = await ada.begin("practice", game="bobby")
     await ada.stop()
     assert not {"first_move_by", "reconnect_ms", "unrated_because"} & {*alone, *await ada.result()}

@@ -12,7 +12,7 @@ from .base import BaseApp
 SILENCE_S = 1.8
 
 _PING_EVERY_S = 1.0
-_CLOCK_WARNING_MS = 10_000
+_WARNING_MS = 10_000
 
 
 class Deadline(NamedTuple):
@@ -46,7 +46,7 @@ class LineCheck:
 def nearest_deadline(race: Race, now: int, silent_ms: int | None) -> Deadline | None:
     """The first deadline that is worth a warning. `silent_ms` is None while the line is up."""
     found = []
-    if (left := race.ends_at + race.lag_ms - now) <= _CLOCK_WARNING_MS:
+    if (left := race.ends_at + race.lag_ms - now) <= _WARNING_MS:
         found.append(Deadline(left, f"The clock runs out in {_rounded_up(left)}."))
     if race.header.first_move_by and not race.seq:
         left = race.header.first_move_by - now
@@ -54,6 +54,13 @@ def nearest_deadline(race: Race, now: int, silent_ms: int | None) -> Deadline | 
     if race.header.reconnect_ms and silent_ms is not None:
         left = race.header.reconnect_ms - silent_ms
         found.append(Deadline(left, f"Your run waits {_rounded_up(left)} more for you."))
+    if race.header.idle_ms and not found:
+        idle_ms = now - race.starts_at
+        if race.moved_at:
+            idle_ms = round((time.monotonic() - race.moved_at) * 1000)
+        if (left := race.header.idle_ms - idle_ms) <= _WARNING_MS:
+            when = f" in {_rounded_up(left)}" if left > 0 else ""
+            found.append(Deadline(left, f"Move, or the host may end your run{when}."))
     return min(found, default=None)
 
 

@@ -141,6 +141,7 @@ class RaceStart(RaceHeader, Message):
     type: Literal["race_start"] = "race_start"
     first_move_by: int | None = optional("A run with no move by then ends as `absent`.")
     reconnect_ms: int | None = optional("A run disconnected for this long ends as `absent`.")
+    idle_ms: int | None = optional("After this long with no move, the host may stop the run.")
 
 
 class Table(Message):

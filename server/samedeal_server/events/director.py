@@ -112,7 +112,7 @@ class Director(Feature):
             with suppress(Refusal):
                 async with self._dealer.deal(game, patience_s=patience_s) as deal:
                     plan = make_plan(game, "event", deal, event.time_limit_s, **_plan_fields(event))
-                    plan.flags |= _ARENA_FLAGS
+                    plan.flags = (plan.flags - {Flag.ENDS_IF_IDLE}) | _ARENA_FLAGS
                     await self._dealer.seat(
                         "events.directing.seat_pair", plan, event=event.event, pair=pair
                     )

@@ -123,6 +123,7 @@ class RaceState(Shape):
     #: These two are read only for a player. An outage can put the first off.
     first_move_by: int | None = None
     reconnect_ms: int | None = None
+    idle_ms: int | None = None
     open_table: bool = False
     date: str | None = None
     event: str | None = None

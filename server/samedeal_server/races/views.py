@@ -42,7 +42,11 @@ def header(state: RaceState) -> dict[str, Any]:
 
 def race_start(state: RaceState, ref: Ref | None) -> RaceStart:
     return RaceStart(
-        ref=ref, **header(state), first_move_by=state.first_move_by, reconnect_ms=state.reconnect_ms
+        ref=ref,
+        **header(state),
+        first_move_by=state.first_move_by,
+        reconnect_ms=state.reconnect_ms,
+        idle_ms=state.idle_ms,
     )
 
 

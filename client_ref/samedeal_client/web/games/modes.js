@@ -1,17 +1,17 @@
 // What each mode of race allows and counts for. samedeal_protocol/modes.py explains the flags.
 // Written by `python -m samedeal_protocol.spec`: don't edit.
 
-/** @typedef {"rated" | "daily" | "listed" | "sealed" | "proved" | "countdown" | "clear_beats" | "first_move_due" | "presence_due" | "outage_pauses" | "undo" | "yields" | "rematch"} Flag */
+/** @typedef {"rated" | "daily" | "listed" | "sealed" | "proved" | "countdown" | "clear_beats" | "first_move_due" | "presence_due" | "ends_if_idle" | "outage_pauses" | "undo" | "yields" | "rematch"} Flag */
 
 /** @type {Map<string, Flag[]>} */
 // biome-ignore format: one row for each mode
 const MODES = new Map([
   ["ranked", ["clear_beats", "countdown", "first_move_due", "listed", "presence_due", "proved", "rated", "rematch"]],
   ["rematch", ["clear_beats", "countdown", "listed", "presence_due", "proved", "rematch"]],
-  ["room", ["clear_beats", "countdown", "presence_due", "rematch"]],
+  ["room", ["clear_beats", "countdown", "ends_if_idle", "presence_due", "rematch"]],
   ["house", ["clear_beats", "countdown", "listed", "presence_due", "proved"]],
   ["ghost", ["clear_beats", "countdown", "presence_due"]],
-  ["event", ["countdown", "presence_due", "proved", "sealed"]],
+  ["event", ["countdown", "ends_if_idle", "presence_due", "proved", "sealed"]],
   ["daily", ["daily", "outage_pauses", "proved", "sealed"]],
   ["past_daily", ["proved"]],
   ["practice", ["undo", "yields"]],

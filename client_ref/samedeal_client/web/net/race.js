@@ -52,6 +52,8 @@ export class Race {
   rises = [];
   /** The time that our run has been credited for waiting on the network. */
   #lagMs = 0;
+  /** When our latest move was stored, if this page saw that. */
+  movedAt = 0;
 
   /**
    * @param {Connection} connection
@@ -152,6 +154,7 @@ export class Race {
     switch (frame.type) {
       case "board":
         this.#setClock(frame.ends_at, frame.lag_ms ?? 0);
+        if (frame.seq) this.movedAt ||= this.connection.now();
         if (this.run) this.run.onBoard(frame);
         else {
           this.run = new Run(this.connection, this.game, frame);
@@ -163,6 +166,7 @@ export class Race {
       case "moved":
         this.#setClock(this.header.ends_at - this.#lagMs, frame.lag_ms ?? 0);
         this.run?.onMoved(frame);
+        this.movedAt = this.connection.now();
         this.#saveGestures();
         if (frame.score > (this.rises.at(-1)?.[1] ?? this.openingScore)) {
           const elapsed = this.connection.now() - this.header.starts_at - this.#lagMs;

@@ -13,6 +13,8 @@ import { clock } from "./words.js";
 
 /** From here on, the clock is news in a dialog too. */
 const CLOCK_NEARLY_OUT_MS = 30_000;
+/** An idle player is warned this long before the host can end their run. */
+const IDLE_WARNING_MS = 10_000;
 
 /**
  * @typedef {object} Notice
@@ -43,6 +45,18 @@ function aboutConnection({ connection: { status, silent, stalled, heardAt }, cur
 }
 
 /**
+ * @param {Race} race
+ * @returns {Notice | false}
+ */
+function aboutIdling({ header, movedAt, connection }) {
+  if (!header.idle_ms) return false;
+  const due = Math.max(movedAt, header.starts_at) + header.idle_ms;
+  const left = due - connection.now();
+  if (left <= 0) return { text: "Move, or the host may end your run." };
+  return left < IDLE_WARNING_MS && { text: "Move, or the host may end your run in", due };
+}
+
+/**
  * @param {Session} session
  * @param {string | false} shown The race whose page is open.
  * @returns {Notice | false}
@@ -54,6 +68,8 @@ function aboutRun({ racing }, shown) {
   if (due && !racing.run?.made) {
     return { text: "Move, or your run ends in", due, urgent: true, href };
   }
+  const idle = aboutIdling(racing);
+  if (idle) return { ...idle, urgent: true, href };
   const text = "You have a run in progress. Time left:";
   return !!href && { text, due: racing.header.ends_at, href };
 }

@@ -52,6 +52,7 @@ function state.read_for_player(args)
   if not (found and db.has_word(found.players, args.player)) then return races.not_yours() end
   if db.has_word(found.flags, 'first_move_due') then found.first_move_by = found.starts_at + races.FIRST_MOVE_MS end
   if db.has_word(found.flags, 'presence_due') then found.reconnect_ms = presence.GONE_MS end
+  if db.has_word(found.flags, 'ends_if_idle') then found.idle_ms = endings.IDLE_S * 1000 end
   local run = found.runs[args.player]
   if run and clock.now >= tonumber(found.starts_at) and tonumber(run.seq) ~= args.seq then
     state.add_log(found, args.player)
