@@ -82,8 +82,10 @@ async def _trial(node: Node, client: ClientConnection, game: str, size: int, kin
 
 
 async def _ask(client: ClientConnection, request: Message) -> Message:
-    await client.send(json.dumps(request))
-    answer: Message = json.loads(await client.recv())
+    await client.send(json.dumps(request | {"ref": 1}))
+    answer: Message = {}
+    while "ref" not in answer:
+        answer = json.loads(await client.recv())
     if answer["type"] == "error":
         raise BenchError(answer["message"])
     return answer

@@ -66,7 +66,8 @@ async def test_a_killed_nodes_queue_entries_and_room_members_go(nodes, redis, jo
     assert not redis.db.keys("sd:queue:*") and len(redis.db.keys("sd:present:*")) == 1
 
     assert host.id in redis.db.hget(f"sd:room:{code}", "members")
-    redis.advance(60)
+    await guest.expect("room", status={host.id: "away", guest.id: "here"})
+    redis.advance(35 * 60)
     await guest.expect("room", players=[guest.player])
 
 

@@ -108,14 +108,16 @@ async def test_a_streak_counts_consecutive_days_of_one_game(club, join):
         shown = (await ada.do("get_profile"))["streaks"]
         current = (await ada.do("get_daily", game="bobby"))["streak"]
         assert current == shown[0]["current"]
-        return [(streak["current"], streak["best"]) for streak in shown]
+        own, *others = [(streak["current"], streak["best"]) for streak in shown]
+        return [own, *set(others)]
 
     for length in 1, 2, 3:
         assert (await daily_run(ada, 1))["daily"]["streak"] == length
         club.next_day()
     assert await streaks() == [(3, 3), (0, 0)]
     await ada.begin("past_daily", game="bobby", date=date_of(day_of(ada.start["date"]) - 5))
-    club.next_day()
+    # That is 49 hours after the last attempt.
+    club.next_day(at_s=13 * 3600)
     assert await streaks() == [(0, 3), (0, 0)]
     assert (await daily_run(ada, 1))["daily"]["streak"] == 1
     assert await streaks() == [(1, 3), (0, 0)]
