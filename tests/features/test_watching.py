@@ -29,7 +29,8 @@ async def test_anyone_can_list_the_public_races_newest_first(club, join, wire):
     assert await listed(limit=1) == (2, [cy.race])
     (race,) = (await stranger.do("list_races", game="bobby"))["races"]
     assert race.pop("scores") == {ada.id: 3, bo.id: 1}
-    assert race | {"type": "race_start"} == ada.start
+    deadlines = {"first_move_by": race["starts_at"] + 30_000, "reconnect_ms": 60_000}
+    assert race | {"type": "race_start", **deadlines} == ada.start
     for player in ada, bo:
         await player.stop()
     assert await listed() == (1, [cy.race])
