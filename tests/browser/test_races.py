@@ -41,7 +41,8 @@ async def test_two_browsers_race_through_a_shared_link_on_plain_http(game, serve
         first, second = await tab.rows("Standings")
         assert first.startswith(f"1 Ada Cleared {game.cards} ")
         assert second.startswith(f"2 Grace Beaten to it {score} ")
-        await expect(tab.page.locator(".chart .trace")).to_have_count(2)
+        await expect(tab.page.locator(".chart > svg .trace")).to_have_count(2)
+        await expect(tab.page.locator(".chart .names span")).to_have_text(["Ada", "Grace"])
 
     finished = ada.latest("race_start")
     await grace.click("Rematch")
