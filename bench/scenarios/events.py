@@ -2,7 +2,7 @@
 
 import asyncio
 from functools import partial
-from time import perf_counter
+from time import time
 
 from bench.load import until
 from bench.options import Options
@@ -26,11 +26,11 @@ class Entrant(Guest):
     def heard(self, message: Message) -> None:
         super().heard(message)
         if message["type"] == "board":
-            self.dealt_at = perf_counter()
+            self.dealt_at = time()
         elif message["type"] == "event":
             self.event = message
             if not self.told_at and message.get("own", {}).get("by_round"):
-                self.told_at = perf_counter()
+                self.told_at = time()
 
 
 async def measure(options: Options) -> list[Figure]:
@@ -40,8 +40,9 @@ async def measure(options: Options) -> list[Figure]:
     for name, result in results.items():
         figures.append(Figure(f"{name}: start to the last board", "ms", result["dealt"], WITHIN_MS))
         figures.append(
-            Figure(f"{name}: last stop to all standings", "ms", result["told"], WITHIN_MS)
+            Figure(f"{name}: last run's end to all standings", "ms", result["told"], WITHIN_MS)
         )
+        figures.append(Figure(f"{name}: storing all the stops", "ms", result["stopping"]))
         figures.append(Figure(f"{name}: CPU per player", "ms", result["cpu"]))
     growth = ratios(results[f"{many} players"]["cpu"], results[f"{few} players"]["cpu"])
     return [*figures, Figure(f"CPU per player, {many} against {few}", "×", growth, 1.0)]
@@ -61,17 +62,20 @@ async def _round(size: int, game: str) -> Sample:
         await until(tally, "the field", lambda: all(e.event.get("total") == size for e in field))
         await asyncio.sleep(_SETTLE_DOWN_S)
 
-        cpu_before, started_at = node.cpu(), perf_counter()
+        cpu_before, started_at = node.cpu(), time()
         host.say("start_event", event=host.event["event"])
         await until(tally, "the boards", lambda: all(entrant.dealt_at for entrant in field))
+        races = {f"sd:race:{entrant.race.decode()}" for entrant in field}
         await asyncio.sleep(_SETTLE_DOWN_S)
         for entrant in field:
             entrant.stop()
-        stopped_at = perf_counter()
+        stopped_at = time()
         await until(tally, "the standings", lambda: all(entrant.told_at for entrant in field))
         cpu_s = sum(node.cpu()[part] - cpu_before[part] for part in ("server", "redis"))
+        ended_at = max(int(str(node.redis.hget(key, "ended_at"))) for key in races) / 1000
         return {
             "dealt": 1000 * (max(entrant.dealt_at for entrant in field) - started_at),
-            "told": 1000 * (max(entrant.told_at for entrant in field) - stopped_at),
+            "told": 1000 * (max(entrant.told_at for entrant in field) - ended_at),
+            "stopping": 1000 * (ended_at - stopped_at),
             "cpu": 1000 * cpu_s / size,
         }

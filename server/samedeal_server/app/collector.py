@@ -12,8 +12,8 @@ import itertools
 import sys
 from collections.abc import Callable
 
-_YOUNG_S = 0.05
-_TURNS_TO_A_WEIGHING = 200
+_YOUNG_S = 0.1
+_TURNS_TO_A_WEIGHING = 100
 # A racing player holds about a third of this.
 _BLOCKS_A_CONNECTION = 300
 

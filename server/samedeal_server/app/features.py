@@ -76,7 +76,7 @@ def make_features(
         queue.catch_up,
         rooms.catch_up_before_races,
         seats.catch_up,
-        rooms.catch_up,
+        rooms.catch_up_after_races,
         rematches.catch_up,
         audiences.catch_up,
     ]

@@ -1,5 +1,6 @@
 """Each connection's seats: giving it those that it has in the store, and passing requests on."""
 
+import asyncio
 import itertools
 import time
 from dataclasses import dataclass, field
@@ -29,14 +30,22 @@ class Seats(Feature):
         self._subscribers = subscribers
         self._held: dict[Connection, _Held] = {}
         self._moves = itertools.count()
+        self._uncounted = 0
 
     @handles(m.Move, m.Undo)
     async def move(self, connection: Connection, ask: m.Move | m.Undo) -> None:
         timed_from = None if next(self._moves) % metrics.ACK_SAMPLE else time.monotonic()
         await self._asked_about(connection, ask.race).move(ask)
-        metrics.MOVES.inc()
+        if not self._uncounted:
+            asyncio.get_running_loop().call_soon(self._count_moves)
+        self._uncounted += 1
         if timed_from:
             metrics.ACK_SECONDS.observe(time.monotonic() - timed_from)
+
+    def _count_moves(self) -> None:
+        """Once for a whole batch, since a metric takes a lock."""
+        metrics.MOVES.inc(self._uncounted)
+        self._uncounted = 0
 
     @handles(m.Sync)
     async def sync(self, connection: Connection, ask: m.Sync) -> None:

@@ -59,7 +59,16 @@ class Subscribers(Feature):
 class Subscriber(ABC):
     """It compares what is stored with what it has sent, so a notification may be lost or double."""
 
-    __slots__ = ("_early_scores", "_timer", "connection", "player", "race", "sent", "subscribers")
+    __slots__ = (
+        "_early_scores",
+        "_timer",
+        "active",
+        "connection",
+        "player",
+        "race",
+        "sent",
+        "subscribers",
+    )
 
     def __init__(
         self, subscribers: Subscribers, connection: Connection, race: str, player: str | None
@@ -73,13 +82,11 @@ class Subscriber(ABC):
         self.sent: dict[str, Progress] | None = None
         self._early_scores: dict[str, int] = {}
         self._timer: asyncio.TimerHandle | None = None
+        self.active = True
         subscribers.add(self)
 
-    @property
-    def active(self) -> bool:
-        return self in self.subscribers.of(self.race)
-
     def leave(self) -> None:
+        self.active = False
         self._cancel_timer()
         self.subscribers.discard(self)
 

@@ -96,11 +96,18 @@ class Rooms(Feature):
     async def catch_up_before_races(
         self, connection: Connection, state: PlayerState, arriving: bool
     ) -> None:
-        """A member sees the room fill before its race starts. After `welcome`, races come first."""
+        """A member sees the room fill before its race starts."""
         if not arriving:
-            await self.catch_up(connection, state, arriving)
+            self._catch_up(connection, state)
 
-    async def catch_up(self, connection: Connection, state: PlayerState, arriving: bool) -> None:
+    async def catch_up_after_races(
+        self, connection: Connection, state: PlayerState, arriving: bool
+    ) -> None:
+        """After `welcome`, the races come first."""
+        if arriving:
+            self._catch_up(connection, state)
+
+    def _catch_up(self, connection: Connection, state: PlayerState) -> None:
         room, sent = state.section("room", RoomState), self._sent.get(connection)
         if room is None:
             if sent:

@@ -8,10 +8,12 @@ local notify = require('storage.notify')
 local races = require('races.races')
 local run_clock = require('races.run_clock')
 
-local call = db.call
+local call, elapsed, read_clock = db.call, endings.elapsed, run_clock.read
 local NO_EXTRA = {}
 
 local moves = {}
+
+local function add_field(fields, name, value) fields[#fields + 1], fields[#fields + 2] = name, value end
 
 local function is_last_stored(run, move, at)
   local entry = ' ' .. move .. '@' .. at .. ' '
@@ -32,7 +34,6 @@ end
 local function follow_up(run, extra, ms)
   local race, id = run:match('(.+):(.+)')
   if extra.score then
-    call('HSET', 'sd:run:' .. run, 'score', extra.score, 'time_ms', ms)
     local nodes = call('HGET', races.key(race), 'nodes')
     -- The node that sent the move tells its own connections.
     if nodes ~= THIS_NODE then
@@ -64,18 +65,21 @@ local function append(run, conn, seq_before, seq, move, owed_next, starts_at, cu
   end
   if stored_seq ~= seq_before or outcome then return false end
 
-  local ms, credited = run_clock.read(endings.elapsed(starts_at, extra.down), at + 0, lag, owed or 0)
+  local ms, credited = read_clock(elapsed(starts_at, extra.down), at + 0, lag, owed or 0)
   if ms >= tonumber(beaten_at or cutoff_ms) then
     endings.run_out(run:match('[^:]+'))
     return false
   end
   ms = string.format('%d', ms)
   call('APPEND', 'sd:log:' .. run, move .. '@' .. ms .. ' ')
-  if credited == lag and owed_next == (owed or '0') then
-    call('HSET', key, 'seq', seq, 'at', ms)
-  else
-    call('HSET', key, 'seq', seq, 'at', ms, 'lag', string.format('%d', credited), 'owed', owed_next)
+  local fields = {'seq', seq, 'at', ms}
+  if credited ~= lag then add_field(fields, 'lag', string.format('%d', credited)) end
+  if owed_next ~= (owed or '0') then add_field(fields, 'owed', owed_next) end
+  if extra.score then
+    add_field(fields, 'score', extra.score)
+    add_field(fields, 'time_ms', ms)
   end
+  call('HSET', key, unpack(fields))
   if extra ~= NO_EXTRA then follow_up(run, extra, ms) end
   return credited
 end

@@ -8,8 +8,10 @@ local db = {call = redis.call}
 
 -- The named fields of a hash, as a table without the absent ones.
 function db.get(key, ...)
-  local names, fields = {...}, {}
-  for i, value in ipairs(redis.call('HMGET', key, ...)) do fields[names[i]] = value or nil end
+  local names, values, fields = {...}, redis.call('HMGET', key, ...), {}
+  for i = 1, #names do
+    if values[i] then fields[names[i]] = values[i] end
+  end
   return fields
 end
 
@@ -33,7 +35,8 @@ function db.words(text)
 end
 
 function db.has_word(text, word)
-  return (' ' .. (text or '') .. ' '):find(' ' .. word .. ' ', 1, true) ~= nil
+  if not text or text == word then return text == word end
+  return (' ' .. text .. ' '):find(' ' .. word .. ' ', 1, true) ~= nil
 end
 
 function db.words_without(text, unwanted)
