@@ -25,6 +25,8 @@ from .scripts import with_file_names
 # Small enough that moves never wait long behind a crowd of hellos.
 _MOST_CALLS = 100
 _MOST_ITEMS = 1000
+# After a batch this large, the next gathers for a moment, so that more moves share its round trip.
+_BUSY_ITEMS, _GATHER_S = 20, 0.003
 
 log = structlog.get_logger()
 
@@ -156,6 +158,8 @@ class Batcher:
                     # The script failed, or its reply has the wrong shape. Only its caller fails.
                     log_script_failure(call.function, str(error))
                     call.fail()
+            if isinstance(batch[0], _CombinedCall) and len(batch[0].items) >= _BUSY_ITEMS:
+                await asyncio.sleep(_GATHER_S)
 
     def _next_batch(self) -> list[_Call | _CombinedCall]:
         batch: list[_Call | _CombinedCall] = [self._combined.popleft()] if self._combined else []
