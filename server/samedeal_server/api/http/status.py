@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from http import HTTPStatus
 
-from fastapi import APIRouter, Response
+from fastapi import APIRouter, Request, Response
 
 from samedeal_server.api.http.responses import sentence
 
@@ -22,7 +22,10 @@ def router(problems: Callable[[], Sequence[str]], metrics: Callable[[], bytes]) 
         return sentence(HTTPStatus.OK, "Ready to play.")
 
     @routes.get("/metrics")
-    async def exposition() -> Response:
+    async def exposition(request: Request) -> Response:
+        # A proxy hides this path by its spelling, so no other spelling of it may work.
+        if request.scope["raw_path"] != b"/metrics":
+            return sentence(HTTPStatus.NOT_FOUND, "There is no such page.")
         return Response(metrics(), headers={"Cache-Control": "no-store"}, media_type=METRICS)
 
     @routes.get("/ws")
