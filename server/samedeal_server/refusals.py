@@ -45,8 +45,12 @@ def known_game(game: str) -> Game:
         raise Refusal(ErrorCode.BAD_MESSAGE, str(error)) from None
 
 
+def release_has(game: str, mode: str) -> bool:
+    return game in GAMES and mode in MODES
+
+
 def check_release_has(game: str, mode: str) -> None:
     """Refuse a stored race that a later release made, in a game or mode that this one lacks."""
-    if game not in GAMES or mode not in MODES:
+    if not release_has(game, mode):
         message = "This node doesn't have that race's game or mode yet: connect again."
         raise Refusal(ErrorCode.UNAVAILABLE, message)

@@ -10,9 +10,8 @@ from contextlib import suppress
 
 import structlog
 
-from samedeal_protocol.games import GAMES
-from samedeal_protocol.modes import MODES
 from samedeal_server.errors import StoreUnavailable
+from samedeal_server.refusals import release_has
 from samedeal_server.storage.shapes import Items, Shape
 from samedeal_server.storage.store import Store
 
@@ -66,7 +65,7 @@ async def consume(
 async def _handled(
     group: str, handle: Callable[[SettledRace], Awaitable[None]], race: SettledRace
 ) -> bool:
-    if race.game not in GAMES or race.mode not in MODES:
+    if not release_has(race.game, race.mode):
         # It is left for a node of the release that made it.
         return False
     try:

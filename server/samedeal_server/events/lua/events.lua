@@ -38,9 +38,9 @@ end
 -- The event with this id or code, as its hash with `event` and `racing`; or nil.
 function events.find(id_or_code)
   local id = db.call('GET', events.code_key(id_or_code)) or id_or_code
-  local flat, event = db.call('HGETALL', events.key(id)), {event = id}
-  if #flat == 0 then return nil end
-  for i = 1, #flat, 2 do event[flat[i]] = flat[i + 1] end
+  local event = db.as_table(db.call('HGETALL', events.key(id)))
+  if not next(event) then return nil end
+  event.event = id
   event.racing = event.state ~= 'finished' and db.call('EXISTS', events.races_key(id)) == 1
   return event
 end

@@ -27,8 +27,6 @@ local function headers(ids)
   return found
 end
 
-local function is_banned(id) return db.call('HEXISTS', players.key(id), 'banned') == 1 end
-
 state.read_id = events.about(function(event) return {event = event.event} end)
 
 -- An `EventState`, with the results from `args.known` on.
@@ -36,7 +34,7 @@ state.read_event = events.about(function(event, args)
   local flat, entrants = db.call('HGETALL', events.entrants_key(event.event)), {}
   for i = 1, #flat, 2 do
     local id, status = flat[i], flat[i + 1]
-    entrants[#entrants + 1] = {player = players.public(id), status = status, banned = is_banned(id)}
+    entrants[#entrants + 1] = {player = players.public(id), status = status, banned = players.is_banned(id)}
   end
   local results = events.results_key(event.event)
   event.players, event.result_count = entrants, db.call('LLEN', results)
@@ -80,7 +78,7 @@ state.read_series = events.about(function(event)
   local totals = db.call('HVALS', key)
   for _, text in ipairs(totals) do
     for id in pairs(cjson.decode(text)) do
-      if not named[id] and not is_banned(id) then named[id] = players.public(id) end
+      if not named[id] and not players.is_banned(id) then named[id] = players.public(id) end
     end
   end
   return {name = event.series, totals = totals, players = named, events = headers(db.call('HKEYS', key))}

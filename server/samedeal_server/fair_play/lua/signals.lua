@@ -63,7 +63,7 @@ function signals.read_results(args)
 end
 
 function signals.read_suspect(args)
-  local banned = db.call('HEXISTS', players.key(args.player), 'banned') == 1
+  local banned = players.is_banned(args.player)
   return {player = players.public(args.player), banned = banned}
 end
 

@@ -26,6 +26,8 @@ function players.public(id)
   return {id = id, name = player.name or '?', bot = player.bot ~= nil}
 end
 
+function players.is_banned(id) return db.call('HEXISTS', players.key(id), 'banned') == 1 end
+
 function players.with_token(token_hash) return db.call('GET', 'sd:token:' .. token_hash) end
 
 function players.create(new, token_hash)

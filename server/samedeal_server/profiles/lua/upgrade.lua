@@ -76,7 +76,7 @@ function upgrade.attempts(game, date)
     local past = not entries.get(id, game, 'daily:' .. date) and lines_with(id, '"race":"' .. race .. '"')[1]
     if past then
       local points = string.format('%.0f', past.score * 1e10 - past.time_ms)
-      if db.call('HEXISTS', players.key(id), 'banned') == 1 then
+      if players.is_banned(id) then
         results.add_daily(id, game, date, points)
       else
         results.keep_struck(id, game, race, date, points)

@@ -10,12 +10,6 @@ local CONSUMER = 'nodes'
 
 local stream = {}
 
-local function as_table(flat)
-  local fields = {}
-  for i = 1, #flat, 2 do fields[flat[i]] = flat[i + 1] end
-  return fields
-end
-
 local function is_before(id, other)
   local ms, number = id:match('(%d+)-(%d+)')
   local other_ms, other_number = other:match('(%d+)-(%d+)')
@@ -26,7 +20,7 @@ end
 local function groups()
   local found = {}
   if db.call('EXISTS', KEY) == 1 then
-    for i, flat in ipairs(db.call('XINFO', 'GROUPS', KEY)) do found[i] = as_table(flat) end
+    for i, flat in ipairs(db.call('XINFO', 'GROUPS', KEY)) do found[i] = db.as_table(flat) end
   end
   return found
 end
@@ -65,7 +59,7 @@ function stream.take(args)
   local taken = {}
   for _, list in ipairs({entries, new and new[1][2] or {}}) do
     for _, entry in ipairs(list) do
-      taken[#taken + 1] = as_table(entry[2])
+      taken[#taken + 1] = db.as_table(entry[2])
       taken[#taken].entry = entry[1]
     end
   end

@@ -28,6 +28,13 @@ function db.put(key, fields)
   redis.call('HSET', key, unpack(flat))
 end
 
+-- A reply of names and values in turn, as a table.
+function db.as_table(flat)
+  local fields = {}
+  for i = 1, #flat, 2 do fields[flat[i]] = flat[i + 1] end
+  return fields
+end
+
 function db.words(text)
   local list = {}
   for word in (text or ''):gmatch('%S+') do list[#list + 1] = word end
