@@ -60,6 +60,20 @@ async def test_an_upgrade_that_was_killed_halfway_is_done_again(old_store, monke
     assert old_store.db.get("sd:format") == "2" and races_without_flags(old_store) == []
 
 
+async def test_an_upgrade_goes_on_when_another_node_flushes_the_scripts(old_store, monkeypatch):
+    def flushed_before_each_step(call, flush):
+        async def after_a_flush(function, args):
+            old_store.db.script_flush()
+            return await call(function, args)
+
+        return whole(after_a_flush, flush)
+
+    whole = upgrade.open_store
+    monkeypatch.setattr(upgrade, "open_store", flushed_before_each_step)
+    await open_store(old_store)
+    assert old_store.db.get("sd:format") == "2" and races_without_flags(old_store) == []
+
+
 async def test_upgrading_twice_gives_the_same_store(old_store):
     def values():
         return [line for line in store_text.dump(old_store.db).splitlines() if "PEXP" not in line]

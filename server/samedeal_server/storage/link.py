@@ -78,7 +78,12 @@ class Link:
                 self._primary_changed = connection is self._connection
 
     async def _call(self, function: str, args: dict[str, Any]) -> Any:
-        (reply,) = await self.round_trip([self.command(function, to_json(args))])
+        try:
+            (reply,) = await self.round_trip([self.command(function, to_json(args))])
+        except exceptions.NoScriptError:
+            # Another node that is upgrading the store has just flushed them.
+            await self._load_scripts()
+            return await self._call(function, args)
         if isinstance(reply, Exception):
             raise exceptions.ResponseError(scripts.with_file_names(str(reply)))
         return from_json(reply)
