@@ -1,4 +1,4 @@
-# A proxy, two nodes and one Redis. See docs/deploy.md.
+# A proxy, two nodes and one Redis. See docs/operators/deploy.md.
 name: samedeal
 
 x-service: &service

@@ -13,7 +13,7 @@ from tests.rig.races import winnable
 from tests.rig.redis_process import free_port
 from tests.rig.waiting import until
 
-DEPLOY_DOCS = Path(__file__).parents[2] / "docs" / "deploy.md"
+DEPLOY_DOCS = Path(__file__).parents[2] / "docs/operators/deploy.md"
 
 
 async def test_links_and_codes_work_with_what_is_wrapped_around_them(shared_server, open_tab, join):

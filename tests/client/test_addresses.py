@@ -6,7 +6,7 @@ import pytest
 from samedeal_client import BadAddress
 from samedeal_client.address import parse_address, parse_addresses
 
-MANUAL = (Path(__file__).parents[2] / "docs/library.md").read_text(encoding="utf-8")
+MANUAL = (Path(__file__).parents[2] / "docs/clients/library.md").read_text(encoding="utf-8")
 DOCUMENTED = re.findall(r"^\| `(\S+)` \| `(wss?://\S+)` \|$", MANUAL, re.MULTILINE)
 
 

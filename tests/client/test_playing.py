@@ -236,7 +236,7 @@ async def test_loopback_needs_no_proxy(shared_server, player, monkeypatch):
 
 
 def test_the_manual_opens_with_a_bot_that_works(shared_server):
-    manual = (Path(__file__).parents[2] / "docs/library.md").read_text(encoding="utf-8")
+    manual = (Path(__file__).parents[2] / "docs/clients/library.md").read_text(encoding="utf-8")
     code = re.search(r"```python\n(.*?)```", manual, re.DOTALL)[1]
     code = code.replace("localhost:8765", shared_server.address)
     assert " Ada " in subprocess.check_output([sys.executable, "-c", code], text=True)

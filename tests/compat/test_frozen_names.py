@@ -22,7 +22,7 @@ def test_todays_commands_break_nothing(version):
 
 
 def test_the_policy_lists_the_public_modules():
-    policy = (DOCS / "compatibility.md").read_text("utf-8")
+    policy = (DOCS / "clients/compatibility.md").read_text("utf-8")
     assert all(f"| `{module}` |" in policy for module in PUBLIC_MODULES)
 
 

@@ -1,1 +1,1 @@
-"""The fault harness and the tests of particular faults. docs/faults.md describes both."""
+"""The fault harness and the tests of particular faults. docs/operators/faults.md describes both."""

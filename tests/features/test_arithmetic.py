@@ -74,7 +74,7 @@ def test_an_upset_is_worth_more_than_an_expected_win():
 
 
 def test_a_win_against_an_equal_is_worth_less_as_the_rating_settles():
-    """The figures in docs/competition.md."""
+    """The figures in docs/players/competition.md."""
     own, gains = Strength(), []
     for _ in range(300):
         gains.append(after_race([own, own], [1, 2])[0].rating - 1500)

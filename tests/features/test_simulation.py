@@ -1,5 +1,5 @@
 """Players of known strength queue and race, in simulated time, through the server's own pairing
-and rating code. `pytest -s` prints the figures in docs/competition.md.
+and rating code. `pytest -s` prints the figures in docs/players/competition.md.
 """
 
 import itertools

@@ -1,4 +1,4 @@
-"""The backups and restores that docs/running.md and docs/deploy.md describe."""
+"""The backups and restores that docs/operators/running.md and docs/operators/deploy.md describe."""
 
 import os
 import stat

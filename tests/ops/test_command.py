@@ -45,7 +45,9 @@ def test_every_setting_is_a_flag_and_a_variable_and_is_documented(settings_from,
     by_flag = settings_from(FLAGS[name], *([] if field.annotation is bool else [value]))
     assert getattr(by_flag, name) != field.default
     assert settings_from(**{f"SAMEDEAL_{name.upper()}": value}) == by_flag
-    row = re.search(rf"^\| `{FLAGS[name]}` \|(.*?)\|", (ROOT / "docs/running.md").read_text(), re.M)
+    row = re.search(
+        rf"^\| `{FLAGS[name]}` \|(.*?)\|", (ROOT / "docs/operators/running.md").read_text(), re.M
+    )
     default = "All" if name == "games" else f"`{field.default}`"
     assert row and (not field.default or default in row[1])
 

@@ -1,4 +1,4 @@
-"""Record docs/transcripts.md again: `python -m tests.spec.rerecord`.
+"""Record docs/clients/transcripts.md again: `python -m tests.spec.rerecord`.
 
 The page is its own script. To add a frame, add a line with its `type` alone.
 """
@@ -9,7 +9,7 @@ from .pages import DOCS, blocks
 from .recording import new_server
 from .transcript import play
 
-PAGE = "transcripts.md"
+PAGE = "clients/transcripts.md"
 
 
 def main():

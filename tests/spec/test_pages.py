@@ -1,4 +1,4 @@
-"""The protocol's pages name only what exists."""
+"""The manual's pages name only what exists."""
 
 import json
 import re
@@ -7,9 +7,9 @@ import pytest
 
 from samedeal_protocol.spec import asyncapi, schema
 
-from .pages import DOCS
+from .pages import DOCS, ROOT
 
-PAGES = ["tutorial.md", "protocol.md", "messages.md", "transcripts.md", "compatibility.md"]
+PAGES = [ROOT / "README.md", *sorted(DOCS.glob("*/*.md"))]
 
 
 def anchors(page):
@@ -17,17 +17,17 @@ def anchors(page):
     return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
 
 
-@pytest.mark.parametrize("page", PAGES)
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_every_link_leads_somewhere(page):
-    for path, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", (DOCS / page).read_text("utf-8")):
-        target = DOCS / (path or page)
+    for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+        target = page.parent / path if path else page
         assert target.exists(), path
         assert not anchor or anchor in anchors(target), f"{path}#{anchor}"
 
 
 def test_the_protocol_page_uses_only_the_protocols_words():
     known = set(re.findall(r"\w+", json.dumps(schema())))
-    quoted = re.findall(r"`([a-z_]+)`", (DOCS / "protocol.md").read_text("utf-8"))
+    quoted = re.findall(r"`([a-z_]+)`", (DOCS / "clients/protocol.md").read_text("utf-8"))
     assert set(quoted) - known <= {"true"}
 
 
@@ -37,7 +37,7 @@ def test_the_server_serves_the_specification(shared_server):
 
 
 async def test_a_run_goes_through_the_states_in_the_table(redis, start_server, join):
-    table = (DOCS / "protocol.md").read_text("utf-8").partition("## States of a run")[2]
+    table = (DOCS / "clients/protocol.md").read_text("utf-8").partition("## States of a run")[2]
     rows = [row.split("|")[1:6] for row in table.partition("###")[0].splitlines() if "| `" in row]
     server = start_server(countdown=60)
     ada, bo = await join(server), await join(server)

@@ -41,7 +41,7 @@ def test_the_published_files_are_current(tmp_path):
     names = (
         "protocol/schema.json",
         "protocol/asyncapi.json",
-        "docs/messages.md",
+        "docs/clients/messages.md",
         "client_ref/samedeal_client/web/games/modes.js",
     )
     for name in names:

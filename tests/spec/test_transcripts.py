@@ -10,8 +10,10 @@ from .pages import DOCS, blocks
 from .recording import set_to_noon
 from .transcript import frames, play
 
-TITLES = re.findall(r"^## (.+)$", (DOCS / "transcripts.md").read_text("utf-8"), re.MULTILINE)
-TRANSCRIPTS = dict(zip(TITLES, blocks("transcripts.md", "transcript"), strict=True))
+TITLES = re.findall(
+    r"^## (.+)$", (DOCS / "clients/transcripts.md").read_text("utf-8"), re.MULTILINE
+)
+TRANSCRIPTS = dict(zip(TITLES, blocks("clients/transcripts.md", "transcript"), strict=True))
 
 
 @pytest.mark.parametrize("title", TRANSCRIPTS)

@@ -10,8 +10,8 @@ from tests.rig.waiting import eventually
 
 from .pages import blocks, output
 
-STEPS = blocks("tutorial.md", "python")
-SHOWN = [block.partition("\n")[2] for block in blocks("tutorial.md", "console")]
+STEPS = blocks("clients/tutorial.md", "python")
+SHOWN = [block.partition("\n")[2] for block in blocks("clients/tutorial.md", "console")]
 
 
 @pytest.fixture

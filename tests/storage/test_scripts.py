@@ -44,7 +44,7 @@ def test_every_function_that_python_names_exists():
 
 
 def test_the_docs_list_every_hook():
-    page = (ROOT / "docs" / "extending.md").read_text("utf-8")
+    page = (ROOT / "docs/contributors/extending.md").read_text("utf-8")
     hooks = set(re.findall(r"hooks\.(?:run|ask|each)\('(\w*[a-z])'", "".join(LUA.values())))
     assert len(hooks) > 10 and {hook for hook in hooks if f"`{hook}" not in page} == set()
 

@@ -14,7 +14,7 @@ def files() -> dict[str, str]:
     return {
         "protocol/schema.json": json.dumps(schema(), indent=2) + "\n",
         "protocol/asyncapi.json": json.dumps(asyncapi(), indent=2) + "\n",
-        "docs/messages.md": reference(),
+        "docs/clients/messages.md": reference(),
         "client_ref/samedeal_client/web/games/modes.js": browser_modes(),
     }
 

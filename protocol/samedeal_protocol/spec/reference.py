@@ -27,7 +27,7 @@ Sections: [requests](#requests), [server messages](#server-messages), [objects](
 
 
 def reference() -> str:
-    """The text of `docs/messages.md`."""
+    """The text of `docs/clients/messages.md`."""
     return "\n\n".join(_blocks(schema()["$defs"])) + "\n"
 
 

@@ -48,7 +48,8 @@ def _run(job: Coroutine[Any, Any, T], data_dir: Path | None) -> T:
             job.close()
             raise StartupError(
                 "SAMEDEAL_REDIS_URL names an external Redis, and this command is for the embedded "
-                "one. Use redis-cli --rdb and deploy/restore-redis.sh: see docs/deploy.md."
+                "one. Use redis-cli --rdb and deploy/restore-redis.sh: see "
+                "docs/operators/deploy.md."
             )
         return asyncio.run(job)
     except StartupError as error:

@@ -1,6 +1,6 @@
 -- Hooks let a feature act within another's atomic step, without that one knowing of it. A feature's
 -- lua/hooks.lua defines each as `on.NAME`, at the start of a line. They must not depend on each other's
--- order. docs/extending.md lists the hooks.
+-- order. docs/contributors/extending.md lists the hooks.
 
 local hooks = {}
 
