@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from .analysis import AnalysisRequest
 from .events import EventRequest
 from .fields import Date, GameId, Id, Message, Name, RaceId, Seed, TypedCode, optional
 from .rooms import (
@@ -291,6 +292,7 @@ ClientMessage = Annotated[
     | Watch
     | WatchRoom
     | Unwatch
+    | AnalysisRequest
     | EventRequest,
     Field(discriminator="type"),
 ]

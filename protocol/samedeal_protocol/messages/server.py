@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from .analysis import AnalysisAnswer
 from .events import EventAnswer
 from .fields import Commitment, GameId, Message, Mode, Model, RaceId, Score, optional
 from .results import DailyResult, Entry, Needs, PastRace, Player, Rating, Record, Standing, Streak
@@ -399,6 +400,7 @@ ServerMessage = Annotated[
     | WatchBoard
     | RoomClosed
     | Unwatched
+    | AnalysisAnswer
     | EventAnswer
     | Error,
     Field(discriminator="type"),

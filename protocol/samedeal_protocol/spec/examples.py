@@ -3,6 +3,7 @@
 from typing import Any
 
 from ..games import Run, commitment, get_game
+from .analysis_examples import ANALYSIS_ANSWERS, ANALYSIS_REQUESTS
 from .event_examples import EVENT_ANSWERS, EVENT_REQUESTS
 
 _GAME = "bobby"
@@ -22,6 +23,7 @@ Fields = dict[str, Any]
 def examples() -> dict[str, Fields]:
     """One frame for each `type`."""
     every = _requests() | EVENT_REQUESTS | _answers() | EVENT_ANSWERS
+    every |= ANALYSIS_REQUESTS | ANALYSIS_ANSWERS
     return {kind: {"type": kind, **fields} for kind, fields in every.items()}
 
 
