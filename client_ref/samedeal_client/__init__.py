@@ -7,7 +7,7 @@ async with connect("localhost:8765", name="Ada", bot=True) as client:
     print((await race.result()).standings)
 """
 
-from samedeal_protocol.games import View
+from samedeal_protocol.games import Board, Memory, View, get_game
 
 from .client import Client, connect
 from .errors import (
@@ -46,6 +46,7 @@ __all__ = [
     "BadRequest",
     "BadToken",
     "Banned",
+    "Board",
     "Busy",
     "Client",
     "Disconnected",
@@ -53,6 +54,7 @@ __all__ = [
     "HelloRequired",
     "IllegalMove",
     "InviteRequired",
+    "Memory",
     "NotAllowed",
     "NotFound",
     "NotRevealed",
@@ -74,4 +76,5 @@ __all__ = [
     "WatchedRoom",
     "Withdrawn",
     "connect",
+    "get_game",
 ]

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from itertools import islice
 
 from samedeal_protocol import messages
-from samedeal_protocol.games import UNDO, View
+from samedeal_protocol.games import UNDO, Memory, View
 from samedeal_protocol.messages import ErrorCode, Message
 
 from .connection import Connection, Dropped
@@ -40,6 +40,7 @@ class OwnRun:
 
     def __init__(self, link: Link, race: str, game: str) -> None:
         self.board: View | None = None
+        self.memory = Memory()
         self.seq = 0
         self.history: dict[int, str] = {}
         self.over = False
@@ -91,6 +92,7 @@ class OwnRun:
                 score=moved.score,
                 legal=moved.legal,
             )
+            self.memory.see(self.board)
         elif moved.seq > self.seq:
             # An earlier `moved` was lost, and this one lacks the piles that it changed.
             self._needs_sync = True
@@ -114,6 +116,7 @@ class OwnRun:
             board.legal,
             board.hidden or {},
         )
+        self.memory.see(self.board)
 
     def end(self, lost: NotFound | None = None) -> None:
         self.over = True

@@ -7,7 +7,7 @@ from contextlib import suppress
 from functools import lru_cache
 
 from samedeal_protocol import messages
-from samedeal_protocol.games import GAMES, UNDO, Advice, View
+from samedeal_protocol.games import GAMES, UNDO, Advice, Memory, View
 from samedeal_protocol.messages import Message, Player, RaceEnd
 
 from .errors import NotFound, NotStarted, RunOver, checked
@@ -76,6 +76,11 @@ class Race(Scoreboard):
         if self._run.board is None:
             raise NotStarted("There is no board yet: `await race.started()` waits for it.")
         return self._run.board
+
+    @property
+    def memory(self) -> Memory:
+        """All that this object has been shown of your run. Its `guess` is a board to search on."""
+        return self._run.memory
 
     @property
     def playing(self) -> bool:

@@ -11,6 +11,7 @@ from .board import Board, IllegalMove, MalformedMove, MoveError
 from .deck import card_name, commitment, shuffle
 from .game import LEVELS, Game, PileKind
 from .house import house_run
+from .memory import Memory
 from .moves import CardMove, card_move
 from .registry import GAMES, UnknownGame, get_game
 from .run import MOVE_LIMIT, UNDO, Run
@@ -28,6 +29,7 @@ __all__ = [
     "Game",
     "IllegalMove",
     "MalformedMove",
+    "Memory",
     "MoveError",
     "PileKind",
     "Run",

@@ -79,15 +79,20 @@ class Board(ABC):
         self._set_up()
 
     @classmethod
-    def showing(cls, view: View) -> Self:
-        """The board behind a view that has no stock and no card face down."""
+    def showing(
+        cls,
+        view: View,
+        stock: Iterable[str] = (),
+        face_down: Mapping[str, tuple[str, ...]] = _NONE_FACE_DOWN,
+    ) -> Self:
+        """The board behind a view, given whatever cards it has in the stock and face down."""
         return cls(
             {pile: list(cards) for pile, cards in view.piles.items()},
-            [],
+            list(stock),
             redeals=view.redeals,
             base=view.base,
             score=view.score,
-            face_down=dict.fromkeys(view.hidden, ()),
+            face_down={pile: face_down.get(pile, ()) for pile in view.hidden},
         )
 
     def _set_up(self) -> None:

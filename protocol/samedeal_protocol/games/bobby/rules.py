@@ -60,7 +60,7 @@ class BobbyBoard(Board):
         source, target = changed = ends(move)
         piles[target].append(piles[source].pop())
         if source == "w":
-            self.score += 1
+            self.score = max(self.score, len(piles["f1"]) + len(piles["f2"]))
         return changed
 
     def _why_not(self, source: str, target: str) -> str:
