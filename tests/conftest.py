@@ -2,12 +2,10 @@
 
 import itertools
 import os
-import subprocess
-import sys
-from pathlib import Path
 
 import pytest
 
+from tests.rig.forked import Forked
 from tests.rig.redis_process import RedisProcess
 from tests.rig.server_process import ServerProcess
 from tests.rig.wire import Wire
@@ -31,14 +29,16 @@ def redis(tmp_path):
 
 
 @pytest.fixture
-def admin(redis):
+def admin(redis, tmp_path):
     """`admin(*words)` runs `samedeal-admin` on this test's Redis, and returns what it printed."""
+    numbers = itertools.count(1)
 
     def run(*words, fails=False):
-        command = [Path(sys.executable).with_name("samedeal-admin"), *words]
-        done = subprocess.run([*command, "--redis-url", redis.url], capture_output=True, text=True)
-        assert bool(done.returncode) == fails, done
-        return done.stderr if fails else done.stdout
+        out, err = (tmp_path / f"admin{next(numbers)}.{stream}" for stream in ("out", "err"))
+        words = [*words, "--redis-url", redis.url]
+        status = Forked("samedeal_server.app.admin:main", words, out, err).wait(90)
+        assert bool(status) == fails, out.read_text() + err.read_text()
+        return (err if fails else out).read_text()
 
     return run
 

@@ -61,7 +61,7 @@ async def all_heard(server, join, wire, game, seed):
 
 
 async def test_shuffling_the_unseen_cards_changes_no_frame(monkeypatch, start_server, join, wire):
-    monkeypatch.setattr(ServerProcess, "module", twin_server.__name__)
+    monkeypatch.setattr(ServerProcess, "main", f"{twin_server.__name__}:serve")
     server = start_server()
     for game in GAMES.values():
         original, twin, other = await asyncio.gather(

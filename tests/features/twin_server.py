@@ -25,7 +25,7 @@ def stack_deck(game):
     game.__reduce_ex__ = lambda _: (type(game), ())
 
 
-if __name__ == "__main__":
+def serve():
     for each in GAMES.values():
         stack_deck(each)
     main()

@@ -3,9 +3,8 @@ from types import SimpleNamespace
 import pytest
 
 from samedeal_server.storage.embedded.binary import find_redis
-from tests.ops.processes import run, tool
+from tests.ops.processes import ServerCommand, run, tool
 from tests.rig.redis_process import RedisProcess
-from tests.rig.server_process import ServerProcess
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -21,7 +20,7 @@ def launch(tmp_path):
 
     def start(**flags):
         store = {} if "redis_url" in flags else {"data_dir": tmp_path / "data"}
-        servers.append(ServerProcess(tmp_path / f"server{len(servers)}", **store | flags))
+        servers.append(ServerCommand(tmp_path / f"server{len(servers)}", **store | flags))
         return servers[-1].start()
 
     yield start

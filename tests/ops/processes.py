@@ -10,6 +10,7 @@ from pathlib import Path
 import psutil
 import pytest
 
+from tests.rig.server_process import ServerProcess
 from tests.rig.waiting import until
 
 ROOT = Path(__file__).parents[2]
@@ -21,6 +22,15 @@ def environment(**variables):
     """This process's, less any setting of the person who runs the tests."""
     kept = {name: text for name, text in os.environ.items() if not name.startswith("SAMEDEAL_")}
     return kept | variables
+
+
+class ServerCommand(ServerProcess):
+    """A server that is started as a user starts it."""
+
+    def _launch(self, arguments):
+        with self._out.open("a") as out, self._log.open("a") as log:
+            command = [*SERVER, *arguments]
+            return subprocess.Popen(command, stdout=out, stderr=log, env=environment())
 
 
 def run(*command, stdin=subprocess.DEVNULL, **variables):

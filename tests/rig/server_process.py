@@ -1,14 +1,13 @@
 """A real `samedeal-server`, as a child process on a loopback port."""
 
-import os
 import re
 import signal
 import subprocess
-import sys
 import urllib.error
 import urllib.request
 from pathlib import Path
 
+from .forked import Forked
 from .waiting import until
 
 _direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
@@ -20,7 +19,7 @@ QUICK = {"countdown": 0.05, "no_rate_limits": True, "deal_supply": 2}
 class ServerProcess:
     """Keywords are the server's flags: `ServerProcess(folder, redis_url=url, countdown=1)`."""
 
-    module = "samedeal_server"
+    main = "samedeal_server.app.cli:main"
 
     def __init__(self, folder: Path, **flags):
         folder.mkdir(parents=True, exist_ok=True)
@@ -43,15 +42,17 @@ class ServerProcess:
 
     def start(self):
         """Start it and wait until it is ready. A restart keeps the port."""
-        command = [sys.executable, "-m", self.module, "--port", str(self.port)]
+        command = ["--port", str(self.port)]
         for name, value in self.flags.items():
             if value is not None and value is not False:
                 command += ["--" + name.replace("_", "-"), *([] if value is True else [str(value)])]
-        env = {name: text for name, text in os.environ.items() if not name.startswith("SAMEDEAL_")}
-        with self._out.open("w") as out, self._log.open("a") as log:
-            self.process = subprocess.Popen(command, stdout=out, stderr=log, env=env)
+        self._out.write_text("")
+        self.process = self._launch(command)
         self.port = int(until(self._ready, "the server to start", 60)[1])
         return self
+
+    def _launch(self, arguments):
+        return Forked(self.main, arguments, self._out, self._log)
 
     def _ready(self):
         assert self.process.poll() is None, self.log()
