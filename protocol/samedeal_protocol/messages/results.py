@@ -16,6 +16,7 @@ class Player(Model):
     ghost: str | None = optional(
         "Present when nobody is playing live: `house` for a house opponent, `run` for a recording."
     )
+    handle: str | None = optional("Only an account has one, and no two look alike.")
 
 
 class Result(Model):

@@ -1,7 +1,7 @@
 -- Who a player is, and how long they are kept.
 --
--- sd:player:PLAYER  hash    name, bot, token (hashed), created_at, banned, name_locked; conn and
---                           since (see presence.lua); and the fields that other features list
+-- sd:player:PLAYER  hash    name, bot, handle, token (hashed), created_at, banned, name_locked; conn
+--                           and since (see presence.lua); and the fields that other features list
 -- sd:token:SHA256   string  the player whose token it is
 -- sd:players        zset    player -> when to forget them
 
@@ -14,7 +14,7 @@ local refusals = require('storage.refusals')
 -- One who has raced outlasts the daily and season boards that name them.
 local KEEP_GUEST_DAYS, KEEP_RACER_DAYS = 30, 800
 
-local players = {}
+local players = {ANONYMOUS = 'Anonymous'}
 
 function players.key(id) return 'sd:player:' .. id end
 
@@ -22,8 +22,8 @@ function players.unknown() return refusals.new('not_found', 'There is no player 
 
 -- The player as anyone may see them.
 function players.public(id)
-  local player = db.get(players.key(id), 'name', 'bot')
-  return {id = id, name = player.name or '?', bot = player.bot ~= nil}
+  local player = db.get(players.key(id), 'name', 'bot', 'handle')
+  return {id = id, name = player.name or players.ANONYMOUS, bot = player.bot ~= nil, handle = player.handle}
 end
 
 function players.is_banned(id) return db.call('HEXISTS', players.key(id), 'banned') == 1 end
