@@ -25,7 +25,7 @@ log = structlog.get_logger()
 
 
 class _Race(Shape):
-    record: str | None = None
+    has_people: bool = False
     earlier: Json[list[Attempt]] = []  # noqa: RUF012
 
 
@@ -46,9 +46,10 @@ class SignalKeeper(Feature):
         if not is_judged(settled.mode):
             return
         race = await self._store.fetch(_Race, "fair_play.signals.read_race", race=settled.race)
-        if race.record is None:
+        if not race.has_people:
             return
-        found = await self._signals_of(records.unpack(race.record), settled.ended_at)
+        record, _ = await records.read_even_sealed(self._store, settled.race)
+        found = await self._signals_of(record, settled.ended_at)
         stored = {}
         for player, signals in found.items():
             signals.earlier = race.earlier

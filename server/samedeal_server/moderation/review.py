@@ -60,11 +60,11 @@ async def search(store: Store, text: str, most: int) -> tuple[list[Found], int]:
 
 async def read_record(store: Store, operator: Operator, race: str) -> tuple[Record, bool]:
     """Any settled race's record, and whether it is still sealed for players."""
-    found = await store.call("moderation.review.read_record", race=race)
-    if found["sealed"]:
+    found = await records.read_even_sealed(store, race)
+    if found.sealed:
         script = "moderation.review.log_sealed_replay"
         await store.call(script, race=race, operator=operator.model_dump())
-    return records.unpack(found["record"]), found["sealed"]
+    return found
 
 
 async def _read(store: Store, ids: list[str], name: str | None = None) -> list[Found]:

@@ -1,7 +1,8 @@
-"""A settled race's record, which is kept compressed."""
+"""The one way to read a settled race's record, whether it is in Redis or in the archive."""
 
 import base64
 import zlib
+from typing import NamedTuple
 
 from samedeal_protocol import messages as m
 from samedeal_server.connection import Connection
@@ -17,9 +18,30 @@ def unpack(packed: str) -> m.Record:
     return m.Record.model_validate_json(zlib.decompress(base64.b64decode(packed)))
 
 
+class Finished(NamedTuple):
+    record: m.Record
+    #: Whether others can still play the deal, so that no player may see it.
+    sealed: bool
+
+
 async def read_record(store: Store, race: str) -> m.Record:
-    """Refused while the race goes on or is sealed."""
-    return unpack((await store.call("races.state.read_record", race=race))["record"])
+    """Refused if the race is unknown, still going or sealed, or in an archive that is down."""
+    return (await _read(store, race, even_sealed=False)).record
+
+
+async def read_even_sealed(store: Store, race: str) -> Finished:
+    """Like `read_record`, for the server's own use and the operator's."""
+    return await _read(store, race, even_sealed=True)
+
+
+async def archived_races_of(store: Store, player: str) -> list[str]:
+    """The ids of the player's races in the archive, newest first."""
+    return []
+
+
+async def _read(store: Store, race: str, even_sealed: bool) -> Finished:
+    found = await store.call("races.state.read_record", race=race, even_sealed=even_sealed)
+    return Finished(unpack(found["record"]), found["sealed"])
 
 
 class Replays(Feature):

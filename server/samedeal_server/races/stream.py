@@ -10,8 +10,9 @@ from contextlib import suppress
 
 import structlog
 
+from samedeal_protocol.messages import ErrorCode
 from samedeal_server.errors import StoreUnavailable
-from samedeal_server.refusals import release_has
+from samedeal_server.refusals import Refusal, release_has
 from samedeal_server.storage.shapes import Items, Shape
 from samedeal_server.storage.store import Store
 
@@ -72,6 +73,9 @@ async def _handled(
         await handle(race)
     except StoreUnavailable:
         return False
+    except Refusal as refusal:
+        # A race that is no longer kept needs nothing more. Any other is tried again.
+        return refusal.code == ErrorCode.NOT_FOUND
     except Exception:
         log.exception("consumer_failed", group=group, race=race.race)
         return False

@@ -10,11 +10,12 @@ local signals = {}
 
 function signals.key(id) return 'sd:signals:' .. id end
 
--- A settled race's record, even a sealed one, unless only bots played.
+-- Whether any person played in a race, and the earlier attempts from their network.
 function signals.read_race(args)
-  local race = db.get(races.key(args.race), 'seats', 'record', 'earlier')
-  for _, seat in ipairs(cjson.decode(race.seats or '[]')) do
-    if not seat.player.bot then return {record = race.record, earlier = race.earlier} end
+  local race = db.get(races.key(args.race), 'seats', 'earlier')
+  if not race.seats then return races.unknown(args.race) end
+  for _, seat in ipairs(cjson.decode(race.seats)) do
+    if not seat.player.bot then return {has_people = true, earlier = race.earlier} end
   end
   return {}
 end

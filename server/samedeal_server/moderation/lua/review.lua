@@ -4,7 +4,6 @@ local actions = require('moderation.actions')
 local db = require('storage.db')
 local names = require('players.names')
 local players = require('players.players')
-local races = require('races.races')
 local results = require('leaderboards.results')
 
 local review = {}
@@ -20,13 +19,6 @@ function review.read_players(args)
     end
   end
   return {players = found}
-end
-
-function review.read_record(args)
-  local race = db.get(races.key(args.race), 'game', 'record')
-  if not race.game then return races.unknown() end
-  if not race.record then return races.unfinished() end
-  return {record = race.record, sealed = races.why_sealed(args.race) ~= nil}
 end
 
 -- A sealed record gives away a deal that others are still to play, so a look at one is logged.

@@ -20,7 +20,7 @@ end
 
 requests.stop = presence.as_player(function(me, args)
   local race = db.get(races.key(args.race), 'players', 'starts_at')
-  if not db.has_word(race.players, me) then return races.not_yours() end
+  if not db.has_word(race.players, me) then return races.not_yours(args.race) end
   if clock.now < tonumber(race.starts_at) then
     return refusals.new('not_started', "The race hasn't started: wait for the board.")
   end

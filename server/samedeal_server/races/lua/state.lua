@@ -49,7 +49,7 @@ end
 -- The player's own log comes too once the race has started, unless the node has it up to `args.seq`.
 function state.read_for_player(args)
   local found = state.of(args.race)
-  if not (found and db.has_word(found.players, args.player)) then return races.not_yours() end
+  if not (found and db.has_word(found.players, args.player)) then return races.not_yours(args.race) end
   if db.has_word(found.flags, 'first_move_due') then found.first_move_by = found.starts_at + races.FIRST_MOVE_MS end
   if db.has_word(found.flags, 'presence_due') then found.reconnect_ms = presence.GONE_MS end
   if db.has_word(found.flags, 'ends_if_idle') then found.idle_ms = endings.IDLE_S * 1000 end
@@ -63,7 +63,7 @@ end
 -- At an open table, every log comes too.
 function state.read_for_watcher(args)
   local found = state.of(args.race)
-  if not found then return races.unknown() end
+  if not found then return races.unknown(args.race) end
   if found.open_table then
     for id in pairs(found.runs) do state.add_log(found, id) end
   end
@@ -72,11 +72,11 @@ end
 
 function state.read_record(args)
   local race = db.get(races.key(args.race), 'game', 'record')
-  if not race.game then return races.unknown() end
+  if not race.game then return races.unknown(args.race) end
   local why_sealed = races.why_sealed(args.race)
-  if why_sealed then return refusals.new('not_revealed', why_sealed) end
+  if why_sealed and not args.even_sealed then return refusals.new('not_revealed', why_sealed) end
   if not race.record then return races.unfinished() end
-  return {record = race.record}
+  return {record = race.record, sealed = why_sealed ~= nil}
 end
 
 function state.read_unfinished() return {count = db.call('ZCARD', 'sd:unfinished')} end

@@ -80,7 +80,7 @@ end
 -- Wraps a change to the caller's answer for `args.race`. It returns nothing, or a refusal.
 local function answering(change)
   return presence.as_player(function(me, args)
-    if not db.has_word(db.call('HGET', races.key(args.race), 'players'), me) then return races.not_yours() end
+    if not db.has_word(db.call('HGET', races.key(args.race), 'players'), me) then return races.not_yours(args.race) end
     local refusal = change(me, args.race, room_of(args.race))
     if refusal then return refusal end
     notify_players(args.race)
