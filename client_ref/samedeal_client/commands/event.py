@@ -1,15 +1,16 @@
 """`samedeal event`: an event's standings, or its series' season table."""
 
 import asyncio
-import sys
 from collections.abc import Sequence
 from typing import Annotated
 
 import typer
 from rich.table import Table
 
+from samedeal_protocol import tables
 from samedeal_protocol.messages import EventInfo, EventTotal
 from samedeal_protocol.printable import plain
+from samedeal_protocol.table_output import AsCsv, AsJson, form_of
 
 from ..address import DEFAULT_SERVER
 from ..client import Client
@@ -22,15 +23,19 @@ def event(
     link: Annotated[str, typer.Argument(help="The event's code or link.")],
     server: Server = DEFAULT_SERVER,
     series: Annotated[bool, typer.Option("--series", help="Show its series' table.")] = False,
-    csv: Annotated[bool, typer.Option("--csv", help="Print CSV, for a spreadsheet.")] = False,
     invite: Invite = None,
+    as_json: AsJson = False,
+    as_csv: AsCsv = False,
 ) -> None:
     """Print an event's standings."""
+    form = form_of(as_json, as_csv)
     server, invite = linked(server, invite, link)
 
     async def show(client: Client) -> None:
-        if csv:
-            sys.stdout.buffer.write((await client.event_csv(link, series=series)).encode())
+        if form and series:
+            form.print(tables.of_event((await client.series(link)).standings))
+        elif form:
+            form.print(standings_data(await client.event(link)))
         elif series:
             table = await client.series(link)
             say(plain(table.series))
@@ -46,6 +51,11 @@ def show_standings(info: EventInfo) -> None:
     rounds = f", round {info.round} of {info.rounds}" if info.rounds and info.round else ""
     say(f"{plain(info.name)}: {stage}{rounds}")
     say(totals_table(info.standings) if info.standings else "Nobody has joined it.")
+
+
+def standings_data(info: EventInfo) -> tables.Table:
+    by_round = info.standings[0].by_round if info.standings and info.rounds else []
+    return tables.of_event(info.standings, len(by_round))
 
 
 def totals_table(lines: Sequence[EventTotal]) -> Table:

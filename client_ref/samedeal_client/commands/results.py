@@ -9,9 +9,11 @@ from typing import Annotated
 
 import typer
 
+from samedeal_protocol import tables
 from samedeal_protocol import verify as verifier
 from samedeal_protocol.messages import Leaderboard
 from samedeal_protocol.printable import plain
+from samedeal_protocol.table_output import AsCsv, AsJson, form_of
 
 from ..address import DEFAULT_SERVER
 from ..client import Client
@@ -47,8 +49,11 @@ def leaderboard(
     offset: Annotated[int, typer.Option(min=0, metavar="N", help="Entries to skip.")] = 0,
     limit: Annotated[int, typer.Option(min=1, max=100, metavar="N", help="Entries to show.")] = 20,
     invite: Invite = None,
+    as_json: AsJson = False,
+    as_csv: AsCsv = False,
 ) -> None:
     """Print a leaderboard."""
+    form = form_of(as_json, as_csv)
     server, invite = linked(server, invite)
     own_id = None
     if me:
@@ -73,6 +78,9 @@ def leaderboard(
         return await page_of(client, "rating", own_id)
 
     page = asyncio.run(read(server, invite, ask))
+    if form:
+        form.print(tables.of_leaderboard(page.board, page.entries))
+        return
     say(leaderboard_title(page))
     if page.entries:
         say(leaderboard_table(page, own_id, races=True))
@@ -96,8 +104,13 @@ def replay(
         typer.Option("--output", "-o", metavar="FILE", help="RACE.json by default; - for stdout."),
     ] = None,
     invite: Invite = None,
+    as_json: AsJson = False,
+    as_csv: AsCsv = False,
 ) -> None:
     """Save the record of a finished race."""
+    form = form_of(as_json, as_csv)
+    if form and output == Path("-"):
+        raise CommandError("-o - prints the record, so it doesn't go with --json or --csv.")
     server, invite = linked(server, invite, race)
     record = asyncio.run(read(server, invite, lambda client: client.replay(race)))
     data = record.model_dump_json(ensure_ascii=True).encode() + b"\n"
@@ -111,19 +124,28 @@ def replay(
         path.write_bytes(data)
     except OSError as error:
         raise CommandError(f"Can't write {path}: {error.strerror}.") from None
+    if form:
+        form.print(tables.of_races([(record.race, record.runs)]))
+        return
     say(standings_table(record.runs))
     say(plain(f"Saved {path}. Check it with: samedeal verify {path}"))
 
 
 def verify(
     file: Annotated[Path, typer.Argument(help="A saved replay; - for stdin.", readable=False)],
+    as_json: AsJson = False,
+    as_csv: AsCsv = False,
 ) -> None:
     """Check a replay offline: the commitment, every move, score and place, and the winning line."""
+    form = form_of(as_json, as_csv)
     try:
         record = verifier.load_record(_contents(file))
         verifier.verify(record)
     except verifier.VerifyError as error:
         raise CommandError(f"{file}: {error}") from None
+    if form:
+        form.print(tables.of_races([(record.race, record.runs)]))
+        return
     moves = sum(len(run.moves) for run in record.runs)
     say(plain(f"Race {record.race} ({game_name(record.game)}, {mode_name(record.mode)}) verifies."))
     say("  The seed is the one committed to.")

@@ -8,9 +8,10 @@ from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 import typer
 from pydantic import ValidationError
 
-from samedeal_protocol import pasted
+from samedeal_protocol import pasted, tables
 from samedeal_protocol.messages import CreateEvent
 from samedeal_protocol.printable import plain
+from samedeal_protocol.table_output import AsCsv, AsJson, form_of
 from samedeal_server.events import creating
 from samedeal_server.events.shapes import Listing, StoredHeader
 from samedeal_server.events.standings import EventReader
@@ -74,10 +75,19 @@ def schedule_event(
     print(f"Scheduled {_line(on_store(create, data_dir, redis_url))}")
 
 
-def events(data_dir: DataDirOption = None, redis_url: RedisUrlOption = None) -> None:
+def events(
+    data_dir: DataDirOption = None,
+    redis_url: RedisUrlOption = None,
+    as_json: AsJson = False,
+    as_csv: AsCsv = False,
+) -> None:
     """List the listed events that are coming or running."""
+    form = form_of(as_json, as_csv)
     found = on_store(lambda s: s.fetch(Listing, "events.state.read_list"), data_dir, redis_url)
-    print("\n".join(map(_line, found.listed)) or "No event is listed.")
+    if form:
+        form.print(_table(found.listed))
+    else:
+        print("\n".join(map(_line, found.listed)) or "No event is listed.")
 
 
 def cancel_event(
@@ -89,6 +99,20 @@ def cancel_event(
     args = {"event": pasted.event_key(event), "keep_s": str(_KEEP_CANCELLED_S)}
     on_store(lambda store: store.call("events.organising.cancel", **args), data_dir, redis_url)
     print("Called off.")
+
+
+def _table(listed: list[StoredHeader]) -> tables.Table:
+    return tables.Table(
+        ["Code", "Name", "State", "Starts (UTC)", "Repeat (days)", "Players", "Event id"],
+        [
+            [
+                *(tables.id_cell(event.code), event.name, event.state),
+                *(tables.time_cell(event.starts_at), event.repeat_days, event.total),
+                tables.id_cell(event.event),
+            ]
+            for event in listed
+        ],
+    )
 
 
 def _line(event: StoredHeader) -> str:

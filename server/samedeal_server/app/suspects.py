@@ -4,6 +4,8 @@ from typing import Annotated
 
 import typer
 
+from samedeal_protocol import tables
+from samedeal_protocol.table_output import AsCsv, AsJson, form_of
 from samedeal_server.days import DAY_MS, date_of
 from samedeal_server.fair_play.suspects import FastResult, Suspect, fast_results, find_suspects
 
@@ -22,12 +24,50 @@ def suspects(
     ] = None,
     data_dir: DataDirOption = None,
     redis_url: RedisUrlOption = None,
+    as_json: AsJson = False,
+    as_csv: AsCsv = False,
 ) -> None:
     """List the players whose rated races or dailies deserve a look, with the reasons."""
+    form = form_of(as_json, as_csv)
     if ms_per_card is None:
-        _print_suspects(on_store(find_suspects, data_dir, redis_url))
+        found = on_store(find_suspects, data_dir, redis_url)
+        if form:
+            form.print(_reasons_table(found))
+        else:
+            _print_suspects(found)
+        return
+    results = on_store(lambda store: fast_results(store, ms_per_card), data_dir, redis_url)
+    if form:
+        form.print(_results_table(results))
     else:
-        _print_table(on_store(lambda store: fast_results(store, ms_per_card), data_dir, redis_url))
+        _print_table(results)
+
+
+def _reasons_table(found: list[Suspect]) -> tables.Table:
+    return tables.Table(
+        ["Name", "Banned", "Kind", "Reason", "Races", *tables.WHO],
+        [
+            [
+                *(suspect.player.name, suspect.banned, reason.kind, reason.sentence),
+                *(tables.id_cell(" ".join(reason.races)), *tables.who(suspect.player)),
+            ]
+            for suspect in found
+            for reason in suspect.reasons
+        ],
+    )
+
+
+def _results_table(results: list[FastResult]) -> tables.Table:
+    return tables.Table(
+        ["Ms per card", "Score", "Ended (UTC)", "Game", "Mode", "Race", "Name", *tables.WHO],
+        [
+            [
+                *(fast.ms_per_card, fast.score, tables.time_cell(fast.ended_at), fast.game),
+                *(fast.mode, tables.id_cell(fast.race), fast.player.name, *tables.who(fast.player)),
+            ]
+            for fast in results
+        ],
+    )
 
 
 def _print_suspects(found: list[Suspect]) -> None:
