@@ -15,6 +15,7 @@ from .memory import Memory
 from .moves import CardMove, card_move
 from .registry import GAMES, UnknownGame, get_game
 from .run import MOVE_LIMIT, UNDO, Run
+from .search import Verdict
 from .view import STOCK, Advice, Strategy, View
 
 __all__ = [
@@ -35,6 +36,7 @@ __all__ = [
     "Run",
     "Strategy",
     "UnknownGame",
+    "Verdict",
     "View",
     "card_move",
     "card_name",

@@ -2,12 +2,14 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from random import Random
 from typing import ClassVar, Literal
 
 from .board import Board, quoted
 from .deck import DECK, shuffle
 from .moves import card_move
+from .search import Budget, OutOfBudget, Verdict
 from .view import STOCK, Advice, Strategy, View
 
 LEVELS = ("easy", "medium", "hard")
@@ -16,6 +18,9 @@ LEVELS = ("easy", "medium", "hard")
 Plan = Callable[[View], Sequence[str]]
 #: How a pile is shown and handled. A `chain` is a foundation whose cards slide to another.
 PileKind = Literal["waste", "reserve", "tableau", "foundation", "chain"]
+# `judge` gives a proof one part in this many of its budget, and widens its search by this factor.
+_PROOF_SHARE = 3
+_WIDENING = 4
 _KIND_BY_LETTER: dict[str, PileKind] = {
     "w": "waste",
     "r": "reserve",
@@ -72,7 +77,35 @@ class Game(ABC):
 
         The search is bounded, so None means that it gave up, not that the board can't be won.
         """
-        return [] if board.won else self._solve(board)
+        return [] if board.won else self._solve(board, 1, Budget())
+
+    def judge(self, board: Board, positions: int = 20_000) -> Verdict:
+        """Whether a board can be won with every card known, looking at so many positions at most.
+
+        It tries `solve_from`'s search, then an exhaustive one, then ever wider forms of the first.
+        """
+        if board.won:
+            return Verdict("won", [], 0)
+        budget, effort, looked = Budget(positions), 1, 0
+        with suppress(OutOfBudget):
+            while True:
+                before = budget.left
+                if line := self._solve(board, effort, budget):
+                    return Verdict("won", line, positions - budget.left)
+                # A search that looks no further when it may has seen all that it ever will.
+                ended, looked = before - budget.left <= looked, before - budget.left
+                if effort == 1 or ended:
+                    share = budget.left if ended else budget.left // _PROOF_SHARE
+                    if verdict := self._try_proof(board, share, budget):
+                        return verdict._replace(positions=positions - budget.left)
+                if ended:
+                    break
+                effort *= _WIDENING
+        return Verdict("unknown", None, positions - budget.left)
+
+    def tidy(self, board: Board, line: list[str]) -> list[str]:
+        """A winning line made easier to follow, in ways that are particular to the game."""
+        return line
 
     def player(self, level: str, rng_seed: int | str = 0) -> Strategy:
         """A house player for one run. The same `rng_seed` gives the same play."""
@@ -141,9 +174,23 @@ class Game(ABC):
     def __repr__(self) -> str:
         return f"<Game {self.id}>"
 
-    def _solve(self, board: Board) -> list[str] | None:
-        """`solve_from`, for a board that isn't won. It leaves the board as it is."""
+    def _solve(self, board: Board, effort: int, budget: Budget) -> list[str] | None:
+        """`solve_from`, `effort` times as wide, for a board that isn't won and is left as it is."""
         return None
+
+    def _prove(self, board: Board, budget: Budget) -> list[str] | None:
+        """A winning line, or None if it is certain that there is none, or else `OutOfBudget`."""
+        raise OutOfBudget
+
+    def _try_proof(self, board: Board, positions: int, budget: Budget) -> Verdict | None:
+        share = Budget(positions)
+        try:
+            line = self._prove(board, share)
+        except OutOfBudget:
+            return None
+        finally:
+            budget.left -= positions - share.left
+        return Verdict("won" if line else "lost", line, positions - share.left)
 
     def _explain(self, view: View, move: str) -> Advice:
         """`advise`, given the hint."""

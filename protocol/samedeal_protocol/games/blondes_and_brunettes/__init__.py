@@ -5,8 +5,9 @@ from random import Random
 
 from ..board import Board, win_by
 from ..game import Game
+from ..search import Budget
 from ..view import STOCK, Advice, View
-from . import gestures, players, rules, solver
+from . import gestures, players, proof, rules, solver
 
 
 class BlondesAndBrunettes(Game):
@@ -38,8 +39,11 @@ class BlondesAndBrunettes(Game):
     def hint(self, view: View) -> str | None:
         return players.hint(view)
 
-    def _solve(self, board: Board) -> list[str] | None:
-        return solver.solve(board)
+    def _solve(self, board: Board, effort: int, budget: Budget) -> list[str] | None:
+        return solver.solve(board, effort, budget)
+
+    def _prove(self, board: Board, budget: Budget) -> list[str] | None:
+        return proof.prove(board, budget)
 
     def _explain(self, view: View, move: str) -> Advice:
         return players.explain(view, move)

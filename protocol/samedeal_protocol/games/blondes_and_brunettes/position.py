@@ -4,7 +4,7 @@ A foundation follows one of two *lines*, set by the colour of its base card. A c
 16 × its line + its rank above the base, and the foundations only as how many want each code.
 """
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from ..deck import RANKS
@@ -18,6 +18,7 @@ _CARD = [bytes([code]) for code in _CODES]
 # The card that each card may lie on in the tableau. The top rank wraps to the other line's base.
 _GOES_ON = [{12: _LINE, _LINE + 12: 0}.get(code, code + 1) for code in _CODES]
 _GOES_ON[UNSEEN] = -1
+_TAKES = {_GOES_ON[code]: code for code in _CODES if code % _LINE < FULL}
 
 # `wanted` gives four bits to each code; the code after a line's last counts complete foundations.
 _ONE = [1 << 4 * code for code in _CODES]
@@ -78,7 +79,7 @@ def cost(position: Position) -> int:
     return position.clutter + RESERVE_COST * len(position.reserve) + MISSING_RANK_COST * missing
 
 
-def key(position: Position) -> object:
+def key(position: Position) -> Hashable:
     """Equal for positions that differ only in the order of the tableau's piles."""
     return position.waste, position.reserve, position.wanted, *sorted(position.tableau)
 
@@ -153,6 +154,37 @@ def steps(position: Position) -> Iterator[Step]:
             yield _from_tableau(position, source, _tallest(tableau, _GOES_ON[top]))
         elif has_space and len(tableau[source]) > 1:
             yield _from_tableau(position, source, tops.index(None))
+
+
+def every_step(position: Position) -> Iterator[tuple[tuple[Hop | None, ...], Position]]:
+    """Every legal move but those between foundations, which change nothing. None is a draw."""
+    stock, waste, reserve, tableau, wanted, clutter = position
+    if stock:
+        yield (None,), draw(position)
+    for source, cards in ("r", reserve), ("w", waste):
+        if cards and wanted & _WANTS[cards[-1]] and (step := send_home(position, source)):
+            yield step
+    takers: dict[int, list[int]] = {}
+    for index, pile in enumerate(tableau):
+        if pile:
+            takers.setdefault(_TAKES[pile[-1]], []).append(index)
+    space = [tableau.index(b"")] if b"" in tableau else []
+    for index, pile in enumerate(tableau):
+        if pile:
+            if wanted & _WANTS[pile[-1]]:
+                yield _from_tableau(position, index, None)
+            for target in takers.get(pile[-1], []) + space:
+                yield _from_tableau(position, index, target)
+    for code, targets in takers.items():
+        for target in targets:
+            piles = (*tableau[:target], tableau[target] + _CARD[code], *tableau[target + 1 :])
+            more = clutter + TABLEAU_COST
+            if waste[-1:] == _CARD[code]:
+                after = Position(stock, waste[:-1], reserve, piles, wanted, more - WASTE_COST[code])
+                yield (("w", TABLEAU[target], code),), after
+            if wanted & _WANTS[code + 1]:
+                after = Position(stock, waste, reserve, piles, wanted - _ADVANCE[code], more)
+                yield (("f", TABLEAU[target], code),), after
 
 
 def _tallest(tableau: tuple[bytes, ...], top: int) -> int:

@@ -8,6 +8,7 @@ from itertools import count
 from typing import TypeAlias
 
 from ..board import Board
+from ..search import Budget
 from .position import Hop, Position, codes, cost, draw, key, position_of, spell, steps
 
 WIDTH = 4
@@ -19,11 +20,11 @@ _Trail: TypeAlias = "tuple[_Trail, tuple[Hop | None, ...]] | None"
 _Queue: TypeAlias = list[tuple[int, int, Position, _Trail]]
 
 
-def solve(board: Board) -> list[str] | None:
+def solve(board: Board, effort: int, budget: Budget) -> list[str] | None:
     base = board.base
     assert base is not None
     start = position_of(board.piles, codes(board._stock, base), base)
-    trail = _search(start)
+    trail = _search(start, effort, budget)
     hops: list[Hop | None] = []
     while trail:
         trail, step = trail
@@ -31,7 +32,7 @@ def solve(board: Board) -> list[str] | None:
     return spell(hops, board.piles, base) or None
 
 
-def _search(start: Position) -> _Trail:
+def _search(start: Position, effort: int, budget: Budget) -> _Trail:
     # Of equal costs the newest goes first, to get across level ground quickly.
     order = count(0, -1)
     queues: list[_Queue] = [[] for _ in start.stock]
@@ -39,9 +40,11 @@ def _search(start: Position) -> _Trail:
     for size in reversed(range(len(queues))):
         queue = queues[size]
         seen: set[object] = set()
-        while queue and len(seen) < (WIDTH if size else LAST_WIDTH):
+        width = budget.allow(effort * (WIDTH if size else LAST_WIDTH))
+        while queue and len(seen) < width:
             distance, _, position, trail = heappop(queue)
             if not distance and not size:
+                budget.left -= len(seen)
                 return trail
             if (name := key(position)) in seen:
                 continue
@@ -51,4 +54,5 @@ def _search(start: Position) -> _Trail:
             if size:
                 after = draw(position)
                 heappush(queues[size - 1], (cost(after), next(order), after, (trail, (None,))))
+        budget.left -= len(seen)
     return None

@@ -5,8 +5,9 @@ from random import Random
 
 from ..board import Board, win_by
 from ..game import Game, PileKind
+from ..search import Budget
 from ..view import STOCK, Advice, View
-from . import gestures, players, rules, solver
+from . import gestures, players, proof, rules, solver
 
 
 class Bobby(Game):
@@ -43,6 +44,9 @@ class Bobby(Game):
     def slide(self, view: View, source_pile: str) -> list[str]:
         return gestures.slide(view, source_pile)
 
+    def tidy(self, board: Board, line: list[str]) -> list[str]:
+        return proof.with_fewest_slides(board, line)
+
     def _tap(self, view: View, pile: str) -> list[str]:
         # Where to part the chain is the player's choice, so a foundation needs a card named.
         return gestures.play_waste(view) if pile == "w" else []
@@ -50,8 +54,11 @@ class Bobby(Game):
     def _tap_card(self, view: View, pile: str, index: int) -> list[str]:
         return self.slide_to(view, pile, index) or super()._tap_card(view, pile, index)
 
-    def _solve(self, board: Board) -> list[str] | None:
-        return solver.solve(board)
+    def _solve(self, board: Board, effort: int, budget: Budget) -> list[str] | None:
+        return solver.solve(board, effort, budget)
+
+    def _prove(self, board: Board, budget: Budget) -> list[str] | None:
+        return proof.prove(board, budget)
 
     def _explain(self, view: View, move: str) -> Advice:
         return players.explain(view, move)

@@ -30,8 +30,11 @@ def linked(f1: bytes, f2: bytes) -> bool:
     return not f1 or not f2 or f1[-1] in _NEAR[f2[-1]]
 
 
-def plays(rank: int, f1: bytes, f2: bytes) -> list[Play]:
-    """The ways to play a card, nearest first, and only the nearest that leaves the same tops."""
+def plays(rank: int, f1: bytes, f2: bytes, by_ends: bool = False) -> list[Play]:
+    """The ways to play a card, nearest first, and only the nearest that leaves the same tops.
+
+    With `by_ends`, plays at the chain's ends are all kept, as they change its bottoms too.
+    """
     card, near = _CARD[rank], _NEAR[rank]
     found: list[Play] = []
     if f1 and f2 and f1[-1] not in _NEAR[f2[-1]]:
@@ -57,8 +60,10 @@ def plays(rank: int, f1: bytes, f2: bytes) -> list[Play]:
     seen = set()
     for cut, target in options:
         beside = chain[cut : cut + 1] if target == "f1" else chain[cut - 1 : cut]
-        if beside not in seen:
-            seen.add(beside)
+        at_end = by_ends and cut in (0, len(chain))
+        if at_end or beside not in seen:
+            if not at_end:
+                seen.add(beside)
             left, right = chain[:cut], chain[cut:][::-1]
             if target == "f1":
                 found.append((parted - cut, target, left + card, right))

@@ -10,6 +10,7 @@ from typing import TypeAlias
 
 from ..board import Board
 from ..deck import DECK
+from ..search import Budget
 from .position import ONE, plays, ranks, relief, spell, tally_of
 
 WIDTH = 32
@@ -20,8 +21,8 @@ _Trail: TypeAlias = "tuple[_Trail, str | tuple[int, str]] | None"
 _Node: TypeAlias = tuple[int, int, bytes, bytes, bytes, bytes, int, _Trail]
 
 
-def solve(board: Board) -> list[str] | None:
-    trail = _search(board)
+def solve(board: Board, effort: int, budget: Budget) -> list[str] | None:
+    trail = _search(board, WIDTH * effort, budget)
     moves: list[str] = []
     while trail:
         trail, step = trail
@@ -29,7 +30,7 @@ def solve(board: Board) -> list[str] | None:
     return moves or None
 
 
-def _search(board: Board) -> _Trail:
+def _search(board: Board, widest: int, budget: Budget) -> _Trail:
     order = count()
     stock = ranks(board._stock)
     waste, f1, f2 = (ranks(board.piles[pile]) for pile in ("w", "f1", "f2"))
@@ -41,11 +42,15 @@ def _search(board: Board) -> _Trail:
         starts = []
         for size in reversed(range(len(queues))):
             queue = queues[size]
+            if not queue:
+                continue
             heapify(queue)
+            width = budget.allow(widest)
             seen: set[tuple[bytes, bytes, bytes, bytes]] = set()
-            while queue and len(seen) < WIDTH:
+            while queue and len(seen) < width:
                 cost, _, stock, waste, f1, f2, tally, trail = heappop(queue)
                 if not tally:
+                    budget.left -= len(seen)
                     return trail
                 top1, top2 = f1[-1:], f2[-1:]
                 key = (stock, waste, top1, top2) if top1 < top2 else (stock, waste, top2, top1)
@@ -65,4 +70,5 @@ def _search(board: Board) -> _Trail:
                     played = (new_f1, new_f2, tally - ONE[rank], (trail, (shift, target)))
                     new_cost = cost - relief(tally, rank)
                     heappush(queue, (new_cost, next(order), stock, waste[:-1], *played))
+            budget.left -= len(seen)
     return None

@@ -5,6 +5,7 @@ from typing import ClassVar
 
 from ..board import Board
 from ..game import Game, Plan
+from ..search import Budget
 from ..view import STOCK, Advice, View
 from . import gestures, players, rules, solver
 
@@ -54,8 +55,11 @@ class Klondike(Game):
     def _finish(self, view: View) -> list[str]:
         return gestures.finish(self.board_type.showing(view))
 
-    def _solve(self, board: Board) -> list[str] | None:
-        return solver.solve(board, self.draws)
+    def _solve(self, board: Board, effort: int, budget: Budget) -> list[str] | None:
+        return solver.solve(board, self.draws, effort, budget)
+
+    def _prove(self, board: Board, budget: Budget) -> list[str] | None:
+        return solver.prove(board, self.draws, budget)
 
     def _tap(self, view: View, pile: str) -> list[str]:
         return gestures.tap(view, pile)

@@ -4,7 +4,7 @@ The *talon* is the waste followed by the stock, in the order drawn. Turning to a
 can be reached, and playing that card, is one step.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from functools import cache
 from typing import NamedTuple
 
@@ -116,6 +116,53 @@ def steps(position: Position, draws: int) -> Iterator[Step]:
             built, after = _added(piles, target, card), _raised(home, suit, -1)
             move = written(FOUNDATIONS[suit], TABLEAU[target])
             yield (move,), Position(built, hidden, talon, turned, after)
+
+
+def exact_key(position: Position, draws: int) -> Hashable:
+    """`key`, but telling a card that is face down from the same card turned up."""
+    piles, hidden, talon, turned, _ = position
+    out_of_step = turned % draws and turned < len(talon)
+    return frozenset(zip(piles, hidden, strict=True)), talon, turned if out_of_step else 0
+
+
+def every_step(position: Position, draws: int) -> Iterator[Step]:
+    """Every legal move, unless a tableau card can go home that no other card could ever need.
+
+    That is so when all that could be built on it is home: the other colour's cards one rank
+    lower, and its own colour's two ranks lower.
+    """
+    piles, hidden, talon, turned, home = position
+    wanted = {13 * suit + rank for suit, rank in enumerate(home) if rank < 13}
+    homeward = [index for index, pile in enumerate(piles) if pile and pile[-1] in wanted]
+    for index in homeward:
+        suit, rank = divmod(piles[index][-1], 13)
+        if min(home) >= rank - 1 and all(home[other] >= rank for other in _OTHER_COLOUR[suit]):
+            yield _send_home(position, index)
+            return
+    for index in homeward:
+        yield _send_home(position, index)
+    takers: dict[int, list[int]] = {}
+    for index, pile in enumerate(piles):
+        if pile or index == piles.index(b""):
+            for card in _TAKES[pile[-1]] if pile else _KINGS:
+                takers.setdefault(card, []).append(index)
+    for source, pile in enumerate(piles):
+        for place in range(hidden[source], len(pile)):
+            for target in takers.get(pile[place], ()):
+                yield _carry(position, source, place, target)
+    for place, turns in reach(len(talon), turned, draws).items():
+        card, rest = talon[place], talon[:place] + talon[place + 1 :]
+        if card in wanted:
+            after = Position(piles, hidden, rest, place, _raised(home, card // 13, 1))
+            yield (*turns, written("w", FOUNDATIONS[card // 13])), after
+        for target in takers.get(card, ()):
+            after = Position(_added(piles, target, card), hidden, rest, place, home)
+            yield (*turns, written("w", TABLEAU[target])), after
+    for suit, count in enumerate(home):
+        for target in takers.get(card := 13 * suit + count - 1, ()) if count else ():
+            built, lowered = _added(piles, target, card), _raised(home, suit, -1)
+            move = written(FOUNDATIONS[suit], TABLEAU[target])
+            yield (move,), Position(built, hidden, talon, turned, lowered)
 
 
 def _send_home(position: Position, source: int) -> Step:

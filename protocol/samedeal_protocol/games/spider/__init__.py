@@ -6,6 +6,7 @@ from typing import ClassVar
 from ..board import Board, win_by
 from ..deck import RANKS, shuffled
 from ..game import Game
+from ..search import Budget
 from ..view import STOCK, Advice, View
 from . import gestures, players, rules, solver
 
@@ -53,8 +54,11 @@ class Spider(Game):
     def _finish(self, view: View) -> list[str]:
         return win_by(self.board_type.showing(view), gestures.joining)
 
-    def _solve(self, board: Board) -> list[str] | None:
-        return solver.solve(board, self.looks)
+    def _solve(self, board: Board, effort: int, budget: Budget) -> list[str] | None:
+        return solver.solve(board, self.looks * effort, budget)
+
+    def _prove(self, board: Board, budget: Budget) -> list[str] | None:
+        return solver.prove(board, budget)
 
     def _tap(self, view: View, pile: str) -> list[str]:
         return gestures.tap(view, pile)

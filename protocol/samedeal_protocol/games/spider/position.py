@@ -102,6 +102,18 @@ def steps(position: Position) -> Iterator[Step]:
                     yield step(position, source, target, count)
 
 
+def every_step(position: Position) -> Iterator[Step]:
+    """Every legal move of cards."""
+    for source, pile in enumerate(position):
+        run = shape(pile).run
+        for target, onto in enumerate(position):
+            if not onto:
+                for count in range(1, run + 1):
+                    yield step(position, source, target, count)
+            elif run and 0 < (count := (onto[-1] & _RANK_BITS) - (pile[-1] & _RANK_BITS)) <= run:
+                yield step(position, source, target, count)
+
+
 def filling(position: Position) -> Step:
     """The cheapest move that fills a space and leaves no new one, parting a run if it must."""
     space = position.index(b"")

@@ -3,18 +3,20 @@
 Every move has a cost, which keeps the lines short.
 """
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from heapq import heapify, heappop, heappush, nsmallest
 from itertools import count, islice
 from typing import NamedTuple
 
 from ..board import Board
+from ..search import Budget, exhaust
 from ..trail import Trail, line_of
 from .position import (
     Position,
     codes,
     cost,
     draw,
+    every_step,
     filling,
     needs_filling,
     position_of,
@@ -40,17 +42,46 @@ class Reached(NamedTuple):
     trail: Trail
 
 
-def solve(board: Board, looks: int) -> list[str] | None:
+class _Whole(NamedTuple):
+    position: Position
+    #: In the order drawn.
+    stock: bytes
+    cost: int
+
+
+def solve(board: Board, looks: int, budget: Budget) -> list[str] | None:
     starts = [start_at(position_of(board.piles, board._face_down))]
     stock = codes(reversed(board._stock))
     for dealt in range(0, len(stock), len(TABLEAU)):
         cards = stock[dealt : dealt + len(TABLEAU)]
-        best = nsmallest(looks // CARRIED, islice(explore(starts), looks))
+        looked_at = list(islice(explore(starts), budget.allow(looks)))
+        budget.left -= len(looked_at)
+        best = nsmallest(looks // CARRIED, looked_at)
         starts = [_drawn(reached, cards, order) for order, reached in enumerate(best)]
-    for reached in islice(explore(starts), looks * LAST_LOOKS_TIMES):
+    for reached in islice(explore(starts), budget.allow(looks * LAST_LOOKS_TIMES)):
+        budget.left -= 1
         if not reached.cost:
             return line_of(reached.trail)
     return None
+
+
+def prove(board: Board, budget: Budget) -> list[str] | None:
+    position = position_of(board.piles, board._face_down)
+    start = _Whole(position, codes(reversed(board._stock)), cost(position))
+    return exhaust(start, _every_move, _key, lambda now: now.cost + len(now.stock), budget)
+
+
+def _every_move(now: _Whole) -> Iterator[tuple[tuple[str], _Whole]]:
+    for move, change, after in every_step(now.position):
+        yield (move,), _Whole(after, now.stock, now.cost + change)
+    if now.stock and not needs_filling(now.position):
+        after = draw(now.position, now.stock[: len(TABLEAU)])
+        yield ("draw",), _Whole(after, now.stock[len(TABLEAU) :], cost(after))
+
+
+def _key(now: _Whole) -> Hashable:
+    # The order of the piles matters only while there are cards to be dealt onto them.
+    return (now.position, len(now.stock)) if now.stock else tuple(sorted(now.position))
 
 
 def start_at(position: Position) -> Reached:
