@@ -70,4 +70,8 @@ class Connection(ABC):
         """Run `update` between two requests, once however often it is asked for meanwhile."""
 
     @abstractmethod
+    def charge(self, seconds: float) -> None:
+        """Count CPU time that another process has spent for this client, towards its pacing."""
+
+    @abstractmethod
     def close(self, code: int, reason: str) -> None: ...

@@ -1,4 +1,4 @@
-"""Rates. A connection's are paced, and an address's are refused. Each node counts its own."""
+"""Rates that a node counts in its own memory. See also api/pacing.py and players/quotas.py."""
 
 import math
 import time
@@ -12,18 +12,12 @@ from samedeal_server.refusals import Refusal
 
 
 class Rate(NamedTuple):
-    burst: int
+    burst: float
     per_s: float
 
 
-MOVES = Rate(60, 30)
-REQUESTS = Rate(60, 30)
-NEW_PLAYERS = Rate(300, 0.5)
-NEW_EVENTS = Rate(20, 1 / 60)
 WRONG_CODES = Rate(100, 0.2)
 
-# Requests that use up a deal or replay whole runs count as several.
-COSTLY = 5
 _MOST_ADDRESSES = 100_000
 
 
@@ -34,15 +28,18 @@ class Bucket:
         self._rate = rate
         self._full_at = 0.0
 
-    def take(self, now: float, cost: int = 1) -> float:
+    def take(self, now: float, cost: float = 1) -> float:
         """Take from the bucket, and return the seconds to wait if it didn't hold that much."""
         burst, per_s = self._rate
         self._full_at = max(self._full_at, now) + cost / per_s
         return self._full_at - now - burst / per_s
 
-    def wait_s(self, now: float) -> float:
+    def wait_s(self, now: float, cost: float = 1) -> float:
         burst, per_s = self._rate
-        return self._full_at - now - (burst - 1) / per_s
+        return self._full_at - now - (burst - cost) / per_s
+
+    def is_full(self, now: float) -> bool:
+        return self._full_at <= now
 
 
 class AddressLimit:

@@ -3,11 +3,13 @@
 import asyncio
 
 from samedeal_server import rates
+from samedeal_server.api import pacing
+from samedeal_server.players.guests import NEW_PLAYERS
 from tests.rig.races import verified
 
 
 def test_a_bucket_allows_its_burst_and_then_its_rate():
-    bucket = rates.Bucket(rates.MOVES)
+    bucket = rates.Bucket(pacing.PLAYER.moves)
     waits = [bucket.take(100.0) for _ in range(90)]
     assert max(waits[:60]) < 1e-6 and abs(waits[-1] - 1) < 1e-6
     assert max(bucket.take(104.0) for _ in range(60)) < 1e-6 < bucket.take(104.0)
@@ -34,10 +36,10 @@ async def test_a_classroom_gets_in_and_a_flood_of_new_players_does_not(start_ser
         return answer
 
     answers = []
-    for _ in range(9):
+    for _ in range(26):
         answers += await asyncio.gather(*(hello_from("203.0.113.7") for _ in range(40)))
     welcomed = [answer for answer in answers if answer["type"] == "welcome"]
-    assert rates.NEW_PLAYERS.burst <= len(welcomed) < len(answers)
+    assert NEW_PLAYERS.per_address.burst <= len(welcomed) < len(answers)
     refusal = next(answer for answer in answers if answer["type"] == "error")
     assert refusal["code"] == "rate_limited" and refusal["retry_at"] > welcomed[0]["now"]
 

@@ -1,7 +1,5 @@
 """A node's features, each made with the few services that it needs. A new one is added here."""
 
-from functools import partial
-
 from samedeal_server import rates
 from samedeal_server.background import Background
 from samedeal_server.daily.daily import Daily
@@ -13,13 +11,14 @@ from samedeal_server.events.requests import EventChanges, EventLookups
 from samedeal_server.events.scoring import counted_run
 from samedeal_server.events.standings import EventReader
 from samedeal_server.fair_play.keeper import SignalKeeper
-from samedeal_server.fair_play.networks import network_of
+from samedeal_server.fair_play.networks import Networks
 from samedeal_server.feature import Feature
 from samedeal_server.leaderboards import points
 from samedeal_server.leaderboards.boards import Leaderboards
 from samedeal_server.matchmaking.queue import Queue
 from samedeal_server.players.guests import Guests
 from samedeal_server.players.presence import Presence
+from samedeal_server.players.quotas import Quotas
 from samedeal_server.profiles.profiles import Profiles, history_line
 from samedeal_server.races.dealer import Dealer
 from samedeal_server.races.offered_games import OfferedGames
@@ -47,12 +46,11 @@ def make_features(
     solver: Solver,
     supply: Supply,
 ) -> list[Feature]:
-    def per_address(what: str, rate: rates.Rate) -> rates.AddressLimit:
-        return rates.AddressLimit(what, None if settings.no_rate_limits else rate, store.now)
-
-    new_players = per_address("new players", rates.NEW_PLAYERS)
-    wrong_codes = per_address("wrong codes", rates.WRONG_CODES)
-    new_events = per_address("new events", rates.NEW_EVENTS)
+    networks, lifted = Networks(store), settings.no_rate_limits
+    quotas = Quotas(store, networks.of, lifted)
+    wrong_codes = rates.AddressLimit(
+        "wrong codes", None if lifted else rates.WRONG_CODES, store.now
+    )
     games = OfferedGames(settings.games)
     dealer = Dealer(store, games, solver, supply, settings.countdown)
 
@@ -91,14 +89,14 @@ def make_features(
         rematches,
         audiences,
         director,
-        EventChanges(store, games, events, director, new_events, wrong_codes),
+        EventChanges(store, games, events, director, quotas, wrong_codes),
         EventLookups(store, events, audiences, watching, wrong_codes),
-        Guests(store, presence, settings.invite_key, new_players, wrong_codes),
+        Guests(store, presence, settings.invite_key, quotas, wrong_codes),
         Settler(store, background, settings.keep_races_days, CONTRIBUTIONS),
         Replays(store),
         Leaderboards(store),
         RoomWatching(store, subscribers, watching, wrong_codes),
-        Daily(store, solver, dealer, seats, partial(network_of, store)),
+        Daily(store, solver, dealer, seats, networks.of),
         Solo(store, solver, dealer, seats),
         Profiles(store),
         SignalKeeper(store),

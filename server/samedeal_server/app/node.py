@@ -10,6 +10,7 @@ import structlog
 
 from samedeal_server import metrics
 from samedeal_server.api.http.app import create_app
+from samedeal_server.api.http.paced import Paced
 from samedeal_server.api.ws.router import Router
 from samedeal_server.api.ws.session import Session
 from samedeal_server.background import Background
@@ -70,8 +71,9 @@ class Node:
             private=bool(settings.invite_key),
             paced=not settings.no_rate_limits,
         )
+        app = create_app(self._problems, self._exposition)
         self._server = Server(
-            create_app(self._problems, self._exposition),
+            app if settings.no_rate_limits else Paced(app),
             lambda peer: Session(router, peer),
             max_connections=settings.max_connections,
             trusted_proxies=settings.trusted_proxies,

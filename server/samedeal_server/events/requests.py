@@ -8,8 +8,9 @@ from samedeal_protocol.messages.events import PUSHED_STANDINGS
 from samedeal_server.connection import Connection
 from samedeal_server.deals.solver import REQUEST_PATIENCE_S
 from samedeal_server.feature import Access, Feature, handles
+from samedeal_server.players.quotas import Quota, Quotas
 from samedeal_server.races.offered_games import OfferedGames
-from samedeal_server.rates import AddressLimit
+from samedeal_server.rates import AddressLimit, Rate
 from samedeal_server.refusals import Refusal
 from samedeal_server.storage.store import Store
 from samedeal_server.watching.watching import Watching
@@ -21,6 +22,8 @@ from .shapes import Listing, StoredSeries
 from .spreadsheet import standings_csv
 from .standings import EventReader, header, season_table
 
+NEW_EVENTS = Quota("events", "new events", per_address=Rate(20, 1 / 60))
+
 
 class EventChanges(Feature):
     """What organisers and players do."""
@@ -31,25 +34,28 @@ class EventChanges(Feature):
         games: OfferedGames,
         reader: EventReader,
         director: Director,
-        new_events: AddressLimit,
+        quotas: Quotas,
         wrong_codes: AddressLimit,
     ) -> None:
         self._store = store
         self._games = games
         self._reader = reader
         self._director = director
-        self._new_events = new_events
+        self._quotas = quotas
         self._wrong_codes = wrong_codes
 
     @handles(m.CreateEvent, costly=True)
     async def create(self, connection: Connection, ask: m.CreateEvent) -> m.EventInfo:
         assert connection.player is not None
-        self._new_events.check(connection.address)
         for game in ask.games:
             self._games.get(game)
         terms = creating.terms_of(ask, connection.player.bot, self._store.now())
-        id = await creating.create(self._store, terms, **connection.caller)
-        self._new_events.count(connection.address)
+        await self._quotas.take(NEW_EVENTS, connection.address)
+        try:
+            id = await creating.create(self._store, terms, **connection.caller)
+        except Refusal:
+            await self._quotas.give_back(NEW_EVENTS, connection.address)
+            raise
         return await _shown(self._reader, id, connection, ask)
 
     @handles(m.JoinEvent, costly=True)

@@ -8,12 +8,15 @@ from samedeal_server.connection import Connection
 from samedeal_server.errors import StoreUnavailable
 from samedeal_server.feature import Access, Feature, handles
 from samedeal_server.ids import new_id
-from samedeal_server.rates import AddressLimit
+from samedeal_server.rates import AddressLimit, Rate
 from samedeal_server.refusals import Refusal
 from samedeal_server.storage.store import Store
 
 from .presence import Presence
+from .quotas import Quota, Quotas
 from .tokens import new_token, token_hash
+
+NEW_PLAYERS = Quota("players", "new players", per_address=Rate(1000, 0.25))
 
 
 class Guests(Feature):
@@ -22,13 +25,13 @@ class Guests(Feature):
         store: Store,
         presence: Presence,
         invite_key: str | None,
-        new_players: AddressLimit,
+        quotas: Quotas,
         wrong_codes: AddressLimit,
     ) -> None:
         self._store = store
         self._presence = presence
         self._invite_key = invite_key
-        self._new_players = new_players
+        self._quotas = quotas
         self._wrong_codes = wrong_codes
 
     @handles(m.Hello, access=Access.ANYONE)
@@ -37,10 +40,12 @@ class Guests(Feature):
             raise Refusal(m.ErrorCode.BAD_MESSAGE, "This connection has said `hello` already.")
         token, new = ask.token, None
         if token is None:
-            self._admit(connection.address, ask.invite)
+            self._check_invite(connection.address, ask.invite)
+            await self._quotas.take(NEW_PLAYERS, connection.address)
             token, id = new_token(), new_id()
             new = m.Player(id=id, name=ask.name or f"Guest {id[:4].upper()}", bot=bool(ask.bot))
-        state = await self._presence.connect(connection, token_hash(token), ask, new)
+        network = await self._quotas.network(connection.address)
+        state = await self._presence.connect(connection, token_hash(token), ask, new, network)
         assert connection.player is not None
         doing = state.welcome.model_dump()
         connection.send(
@@ -62,12 +67,6 @@ class Guests(Feature):
             )
         connection.admitted, connection.identified = True, answer.player
         return answer.model_copy(update={"ref": ask.ref})
-
-    def _admit(self, address: str, invite: str | None) -> None:
-        self._new_players.check(address)
-        self._check_invite(address, invite)
-        if self._store.batcher.up:
-            self._new_players.count(address)
 
     def _check_invite(self, address: str, invite: str | None) -> None:
         if not self._invite_key:

@@ -47,7 +47,12 @@ class Presence(Feature):
         self._present: dict[str, _Present] = {}
 
     async def connect(
-        self, connection: Connection, token_hash: str, hello: Hello, new: Player | None
+        self,
+        connection: Connection,
+        token_hash: str,
+        hello: Hello,
+        new: Player | None,
+        network: str | None,
     ) -> PlayerState:
         """Make this the connection of the token's player, who is made first if `new` is given."""
         present = self._present[connection.id] = _Present(self, connection)
@@ -61,6 +66,7 @@ class Presence(Feature):
                 client=hello.client,
                 gives_way=hello.take_over is False,
                 new=new and new.model_dump(),
+                network=network,
                 asked_at=connection.asked_at,
             )
             connection.player, present.since = greeted.player, greeted.since

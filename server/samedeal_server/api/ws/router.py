@@ -4,6 +4,7 @@ import itertools
 from collections.abc import Callable, Sequence
 
 from samedeal_protocol import messages as m
+from samedeal_server.api.pacing import Shares
 from samedeal_server.connection import Connection
 from samedeal_server.feature import Access, Feature, Route
 from samedeal_server.refusals import Refusal
@@ -28,7 +29,8 @@ class Router:
         self.heartbeat = heartbeat
         #: Has the connection with this id find out whether it is still its player's.
         self.check_player = check_player
-        self.paced = paced
+        #: None if the limits are lifted.
+        self.shares = Shares() if paced else None
         self.routes = {kind: route for feature in features for kind, route in feature.routes()}
         self._features = features
         self._open_before_hello = {Access.ANYONE} if private else {Access.ANYONE, Access.VISITORS}

@@ -1,7 +1,6 @@
 """One connection's order of events: requests in turn, paced, with updates in between."""
 
 import asyncio
-import time
 from collections import deque
 from collections.abc import Sequence
 
@@ -9,7 +8,8 @@ import structlog
 
 from samedeal_protocol import messages as m
 from samedeal_protocol.messages.fields import Ref
-from samedeal_server import metrics, rates
+from samedeal_server import metrics
+from samedeal_server.api.pacing import Pace, metered
 from samedeal_server.connection import Connection, Update
 from samedeal_server.errors import StoreUnavailable
 from samedeal_server.races.lag import round_trip_ms
@@ -28,11 +28,10 @@ class Session(Connection):
     __slots__ = (
         "_idle",
         "_inbox",
-        "_move_rate",
         "_opened_at",
+        "_pace",
         "_paused",
         "_peer",
-        "_request_rate",
         "_router",
         "_task",
         "_updates",
@@ -43,8 +42,7 @@ class Session(Connection):
         self._router = router
         self._peer = peer
         self._opened_at: int | None = router.heartbeat.last_beat_at
-        self._move_rate = rates.Bucket(rates.MOVES)
-        self._request_rate = rates.Bucket(rates.REQUESTS)
+        self._pace = router.shares and Pace(router.shares, peer.address)
         # A binary frame waits its turn for an error, as None.
         self._inbox: deque[bytes | None] = deque()
         self._updates: dict[Update, None] = {}
@@ -67,6 +65,8 @@ class Session(Connection):
         # These refer back to this session, and old cycles are seldom collected.
         self._task = self._idle = None
         self._updates.clear()
+        if self._pace:
+            self._pace.close()
         self._router.connection_closed(self, on_purpose=code == m.CloseCode.NORMAL)
 
     # What the features call
@@ -85,6 +85,10 @@ class Session(Connection):
         if self._task:
             self._updates[update] = None
             self._wake()
+
+    def charge(self, seconds: float) -> None:
+        if self._pace:
+            self._pace.charge(seconds)
 
     def close(self, code: int, reason: str) -> None:
         self._peer.close(code, reason)
@@ -106,7 +110,8 @@ class Session(Connection):
             if self._updates:
                 await self._run_updates()
             if self._inbox:
-                await self._answer(self._inbox.popleft())
+                ask = _parse(self._inbox.popleft())
+                await (self._answer_paced(ask, self._pace) if self._pace else self._answer(ask))
             if self._paused and not self._inbox:
                 self._paused = False
                 self._peer.resume_reading()
@@ -115,7 +120,7 @@ class Session(Connection):
         updates, self._updates = self._updates, {}
         for update in updates:
             try:
-                await update()
+                await (metered(update(), self._pace.charge_address) if self._pace else update())
             except StoreUnavailable:
                 # The recovery asks for it again.
                 pass
@@ -125,10 +130,23 @@ class Session(Connection):
 
     # Answering a request
 
-    async def _answer(self, frame: bytes | None) -> None:
-        ask = _parse(frame)
-        if self._router.paced and (wait_s := self._pace(ask)) > 0:
-            await asyncio.sleep(wait_s)
+    async def _answer_paced(self, ask: m.ClientMessage | m.BadMessage, pace: Pace) -> None:
+        kind = type(ask)
+        if kind is m.Move or kind is m.Stop or kind is m.Ping:
+            if (wait_s := pace.ping_wait_s() if kind is m.Ping else pace.move_wait_s()) > 0:
+                await asyncio.sleep(wait_s)
+            await self._answer(ask)
+            return
+        if isinstance(ask, m.Hello) and ask.token and not self.player:
+            await pace.wait_to_resume(ask.token)
+        else:
+            route = self._router.routes.get(type(ask)) if isinstance(ask, m.Message) else None
+            await pace.wait_to_ask(costly=bool(route and route.costly))
+        await metered(self._answer(ask), pace.charge)
+        if asker := self.asker:
+            pace.follow(asker.id)
+
+    async def _answer(self, ask: m.ClientMessage | m.BadMessage) -> None:
         if isinstance(ask, m.BadMessage):
             self._refuse(Refusal(ask.code, str(ask)), ask.ref)
         elif ask.type == "ping":
@@ -144,16 +162,9 @@ class Session(Connection):
                 if answer := await self._router.route(self, ask).handler(self, ask):
                     self.send(answer)
             except Exception as error:
+                if self._pace and ask.type in ("move", "stop"):
+                    self._pace.count_refused_move()
                 self._refuse(self._as_refusal(error, ask), ask.ref)
-
-    def _pace(self, ask: m.ClientMessage | m.BadMessage) -> float:
-        """The seconds that this request must wait."""
-        if type(ask) is m.Move:
-            return self._move_rate.take(time.monotonic())
-        route = self._router.routes.get(type(ask)) if isinstance(ask, m.Message) else None
-        return self._request_rate.take(
-            time.monotonic(), rates.COSTLY if route and route.costly else 1
-        )
 
     def _as_refusal(self, error: Exception, ask: m.ClientMessage) -> Refusal:
         if isinstance(error, Refusal):

@@ -1,5 +1,6 @@
 -- Joining and leaving an event, and who can be dealt in.
 
+local allowance = require('races.allowance')
 local clock = require('storage.clock')
 local db = require('storage.db')
 local events = require('events.events')
@@ -23,7 +24,7 @@ function entrants.can_race(id, player)
   if entrants.status(id, player) ~= 'in' then return false end
   local found = db.get(players.key(player), 'race', 'banned')
   if found.banned or (found.race and not races.has_flag(found.race, 'yields')) then return false end
-  return presence.is_around(player)
+  return presence.is_around(player) and not allowance.why_not(player)
 end
 
 function entrants.count_able(id)

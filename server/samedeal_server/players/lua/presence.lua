@@ -1,5 +1,5 @@
 -- A player has one connection, named NODE:NUMBER. Their hash has it as `conn`, and as `since` the
--- time of the hello that made it theirs, with the `client` that this hello named.
+-- time of the hello that made it theirs, with the `client` that this hello named and its `network`.
 --
 -- sd:present:NODE  hash  connection -> player
 
@@ -33,8 +33,8 @@ function presence.notify(id)
   if conn then notify.node(presence.node_of(conn), 'conn', conn) end
 end
 
-function presence.connect(id, conn, since)
-  db.put(players.key(id), {conn = conn, since = since})
+function presence.connect(id, conn, since, network)
+  db.put(players.key(id), {conn = conn, since = since, network = network})
   db.call('HSET', present_key(presence.node_of(conn)), conn, id)
   deadlines.clear('gone', id)
   players.keep(id)
@@ -47,7 +47,7 @@ function presence.disconnect(conn)
   local id = db.call('HGET', key, conn)
   db.call('HDEL', key, conn)
   if not id or presence.connection_of(id) ~= conn then return nil end
-  db.call('HDEL', players.key(id), 'conn')
+  db.call('HDEL', players.key(id), 'conn', 'network')
   hooks.run('player_disconnected', id)
   if hooks.ask('holds_player', id) then deadlines.set_in_service_time('gone', id, presence.GONE_MS) end
   return id

@@ -37,7 +37,7 @@ function requests.hello(args)
       presence.disconnect(player.conn)
     end
     since = math.max(args.asked_at, since + 1)
-    presence.connect(id, args.conn, since)
+    presence.connect(id, args.conn, since, args.network)
     if args.client then db.put(players.key(id), {client = args.client})
     elseif player.client then db.call('HDEL', players.key(id), 'client') end
   end

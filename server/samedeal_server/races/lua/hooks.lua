@@ -1,3 +1,4 @@
+local allowance = require('races.allowance')
 local clock = require('storage.clock')
 local db = require('storage.db')
 local deadlines = require('storage.deadlines')
@@ -28,7 +29,10 @@ function on.busy(id)
     local message = 'You have an unfinished run in race ' .. race .. ': finish or stop it.'
     return refusals.new('busy', message, 'running', {race = race})
   end
+  return allowance.why_not(id)
 end
+
+function on.run_settled(race, run) allowance.charge_moves(race.id, run.player) end
 
 function on.release_player(id)
   local race = race_of(id)

@@ -1,5 +1,6 @@
 -- Starting a race. Each feature has a script that says whom to seat.
 
+local allowance = require('races.allowance')
 local clock = require('storage.clock')
 local db = require('storage.db')
 local deadlines = require('storage.deadlines')
@@ -16,11 +17,12 @@ local MOST_UNSETTLED = 8
 local seating = {}
 
 local function seat_player(race, plan, id)
-  local player = db.get(players.key(id), 'conn', 'unsettled', 'race')
+  local player = db.get(players.key(id), 'conn', 'unsettled', 'race', 'network')
   -- Only a run that yields can still be under way here.
   if player.race then endings.end_run(player.race, id, 'stopped') end
   hooks.run('player_seated', id, plan)
   db.put(races.run_key(race, id), {conn = player.conn, seq = 0, at = 0, score = plan.opening_score, time_ms = 0})
+  if player.network then allowance.charge_run(race, id, player.network) end
   local unsettled = db.words(player.unsettled)
   table.insert(unsettled, race)
   if #unsettled > MOST_UNSETTLED then table.remove(unsettled, 1) end

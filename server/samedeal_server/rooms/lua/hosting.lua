@@ -1,5 +1,6 @@
 -- What only a room's host may ask. A race has `ended_by_host`: those whose runs the host ended.
 
+local allowance = require('races.allowance')
 local attendance = require('rooms.attendance')
 local db = require('storage.db')
 local endings = require('races.endings')
@@ -33,12 +34,14 @@ local function end_run(race, id)
   db.call('HSET', races.key(race), 'ended_by_host', others and others .. ' ' .. id or id)
 end
 
-hosting.start = as_host('start its race', function(code)
+local start = as_host('start its race', function(code)
   if db.call('HEXISTS', rooms.key(code), 'live') == 1 then return 'The race before is still going.' end
   if #rooms.members(code) < 2 then return 'A race needs two players, and you are alone in the room.' end
   if #attendance.here(rooms.seated(code)) < 2 then return 'A race needs two players who are here.' end
   db.put(rooms.key(code), {starting = true})
 end)
+
+function hosting.start(args) return allowance.why_not(args.player) or start(args) end
 
 hosting.change = as_host('change it', function(code, args)
   local key = rooms.key(code)

@@ -1,5 +1,6 @@
 -- What any player may ask of a room, and seating its races.
 
+local allowance = require('races.allowance')
 local attendance = require('rooms.attendance')
 local db = require('storage.db')
 local hooks = require('storage.hooks')
@@ -59,6 +60,8 @@ end)
 requests.set_ready = presence.as_player(function(me, args)
   local code = rooms.code_of(me)
   if not code then return state.not_in_a_room() end
+  local refusal = args.ready and allowance.why_not(me)
+  if refusal then return refusal end
   rematches.set_ready(code, me, args.ready)
   return state.of(code)
 end)
