@@ -12,6 +12,8 @@ from tests.browser.tab import AXE, DESKTOP, LAN_HOST, Tab
 from tests.rig.waiting import PATIENCE_S
 
 BROWSERS = (
+    # The same engine without the browser's own pages. A tab opens in a tenth of the time.
+    "chromium-headless-shell",
     "chromium",
     "chromium-browser",
     "google-chrome",
