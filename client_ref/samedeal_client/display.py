@@ -7,9 +7,11 @@ from rich.table import Table
 from rich.text import Text
 
 from samedeal_protocol.games import GAMES
-from samedeal_protocol.messages import Entry, Leaderboard, Player, Standing
+from samedeal_protocol.messages import Entry, Leaderboard, Standing
 from samedeal_protocol.printable import plain
 
+from .naming import player_label
+from .naming import player_name as player_name
 from .wording import needs_words, outcome_name
 
 BOARDS = {
@@ -19,18 +21,6 @@ BOARDS = {
     "season": "Season",
     "fastest": "Fastest clears",
 }
-
-
-def player_name(player: Player) -> Text:
-    """The name, and a label for whoever isn't a person playing live."""
-    name = Text(plain(player.name))
-    if player.ghost == "house":
-        return name  # Its name says what it is.
-    if player.ghost:
-        name.append(" (ghost)", "dim")
-    elif player.bot:
-        name.append(" (bot)", "dim")
-    return name
 
 
 def game_name(game: str) -> str:
@@ -47,7 +37,7 @@ def standings_table(standings: Sequence[Standing], own_id: str | None = None) ->
     rated = any(standing.rating is not None for standing in standings)
     table = _table("Score", "Time", "Run", *(["Rating"] if rated else []))
     credits = [
-        f"{plain(standing.player.name)} {standing.lag_ms / 1000:.2f}s"
+        f"{player_label(standing.player)} {standing.lag_ms / 1000:.2f}s"
         for standing in standings
         if standing.lag_ms
     ]

@@ -8,6 +8,7 @@ from samedeal_protocol.modes import Flag, has_flag
 from samedeal_protocol.printable import plain
 
 from .errors import BadRequest, Busy, SamedealError, Unavailable
+from .naming import player_label
 
 _MODES = {
     "ranked": "rated",
@@ -101,7 +102,7 @@ def verdict(result: RaceEnd, own_id: str | None) -> str:
     own = next((standing for standing in result.standings if standing.player.id == own_id), None)
     if len(result.standings) == 1:
         (only,) = result.standings
-        who = "You" if own else plain(only.player.name)
+        who = "You" if own else player_label(only.player)
         cleared = only.outcome == "cleared"
         return f"{who} cleared the board!" if cleared else f"{who} scored {only.score}."
     winners = [standing.player for standing in result.standings if standing.place == 1]
@@ -111,7 +112,7 @@ def verdict(result: RaceEnd, own_id: str | None) -> str:
         return "You win!"
     many = len(result.standings)
     place = f" You are {own.place} of {many}." if own and many > 2 else ""
-    return f"{plain(winners[0].name)} wins.{place}"
+    return f"{player_label(winners[0])} wins.{place}"
 
 
 def refusal_words(error: SamedealError) -> str:

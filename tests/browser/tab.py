@@ -87,7 +87,9 @@ class Tab:
     def control(self, name):
         """The button or link of this name, in the open dialog if there is one."""
         scope = self.page.locator("dialog[open], body:not(:has(dialog[open]))")
-        button, link = (scope.get_by_role(r, name=name, exact=True) for r in ("button", "link"))
+        # One that ends in a guest's name has a badge with a random code after it.
+        named = re.compile(rf"^{re.escape(name).replace('/', '[/]')}( \[?guest( \w{{4}})?\]?)?$")
+        button, link = (scope.get_by_role(r, name=named) for r in ("button", "link"))
         return button.or_(link)
 
     async def click(self, *names):
@@ -196,9 +198,12 @@ class Tab:
         await self.click("Join the race")
 
     async def rows(self, label):
-        """A table's rows, each as its text."""
+        """A table's rows, each as its text, less the badges of guests, whose codes are random."""
         rows = self.page.get_by_role("table", name=label).locator("tbody tr")
-        return [re.sub(r"\s+", " ", row).strip() for row in await rows.all_inner_texts()]
+        return [
+            re.sub(r"(\s|(?<=\s)guest\b( [A-Z2-9]{4}\b)?)+", " ", row).strip()
+            for row in await rows.all_inner_texts()
+        ]
 
     async def until_rows(self, label, holds):
         async def look():

@@ -39,4 +39,4 @@ async def test_a_walkover_a_struck_daily_and_a_rename_are_explained(
     await tab.go("/player")
     await tab.sees("The operator struck this result")
     admin("rename", f"{tab.page.url}/{tab.player}", "Polite")
-    await expect(tab.page.locator("h1")).to_have_text("Polite")
+    await expect(tab.page.locator("h1 bdi")).to_have_text("Polite")

@@ -42,7 +42,7 @@ async def test_two_browsers_race_through_a_shared_link_on_plain_http(game, serve
         assert first.startswith(f"1 Ada Cleared {game.cards} ")
         assert second.startswith(f"2 Grace Beaten to it {score} ")
         await expect(tab.page.locator(".chart > svg .trace")).to_have_count(2)
-        await expect(tab.page.locator(".chart .names span")).to_have_text(["Ada", "Grace"])
+        await expect(tab.page.locator(".chart .names bdi")).to_have_text(["Ada", "Grace"])
 
     finished = ada.latest("race_start")
     await grace.click("Rematch")
@@ -132,7 +132,7 @@ async def test_a_run_is_shared_as_a_ghost_and_replayed(server, redis, open_tab):
     grace = await open_tab(await ada.link("A link to race this run"))
     await grace.click("Race the ghost")
     await grace.settled()
-    await expect(grace.page.locator(".racers .tag").last).to_have_text("ghost")
+    await expect(grace.page.locator(".racers .tag").last).to_contain_text("ghost")
     assert secret_seed(redis, grace.race) == ada.latest("race_end")["seed"]
     await grace.play(line)
     await grace.sees("You won!")

@@ -217,7 +217,9 @@ async def test_leaderboards_and_history_come_in_pages(server, redis, open_tab, j
     await expect(tab.page).to_have_url(re.compile("offset=20$"))
     await tab.sees("21–25 of 25")
     await tab.choose("Bots")
-    await tab.until_rows("Daily leaderboard", lambda rows: rows == ["1 Robot bot 1 0:00.0"])
+    await tab.until_rows(
+        "Daily leaderboard", lambda rows: re.fullmatch(r"1 Robot bot \w{4} 1 0:00.0", "".join(rows))
+    )
 
     await tab.go(f"/player/{(await player.do('get_profile'))['player']['id']}")
     await tab.sees("1–15 of 17")

@@ -1,5 +1,6 @@
 """The terminal client, driven by Textual's pilot at 80×24."""
 
+import re
 from contextlib import asynccontextmanager
 
 from textual import events
@@ -36,8 +37,13 @@ class Terminal:
         return "\n".join(strip.text for strip in self.app.screen._compositor.render_strips())
 
     async def sees(self, *texts):
+        """A text may leave out the badges of guests, whose codes are random."""
+
+        def shows(text):
+            return text in self.text or text in re.sub(r" (\[guest \w{4}\]|#\w{4})", "", self.text)
+
         try:
-            await eventually(lambda: all(text in self.text for text in texts))
+            await eventually(lambda: all(map(shows, texts)))
         except AssertionError:
             raise AssertionError(f"{texts} never showed on:\n{self.text}") from None
 

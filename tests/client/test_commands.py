@@ -67,7 +67,7 @@ def test_two_bots_race_keep_their_ratings_and_leave_a_replay(server, start, monk
     for _ in range(2):
         said = [output(bot) for bot in [start("bot", "--name", "[/]:cat:") for _ in range(2)]]
     board = output(start("leaderboard", "--bots"))
-    assert re.findall(r"(\[/\]:cat:( 2)?) \(bot\) +\d+\? +2$", board, re.MULTILINE), board
+    assert re.findall(r"(\[/\]:cat:( 2)?) \[bot \w{4}\] +\d+\? +2$", board, re.MULTILINE), board
     assert "1 to 2 of 2" in board and "[/]:cat: 2" in board
     race = re.search(r"^Race (\w+):", said[0], re.MULTILINE)[1]
     assert f"Saved {race}.json" in output(start("replay", race))
@@ -100,7 +100,7 @@ def test_bots_race_twice_in_a_room(shared_server, start):
 def test_a_bot_plays_its_authors_function(shared_server, start, tmp_path, flags, said):
     (tmp_path / "mine.py").write_text("def pick(view):\n    return None\n")
     out = output(start("bot", "-s", shared_server.ws, "--strategy", "mine:pick", *flags))
-    assert said in out and re.search(r"mine:pick \(bot\) +1 .* stopped", out)
+    assert said in out and re.search(r"mine:pick \[bot \w{4}\] +1 .* stopped", out)
 
 
 def test_a_race_with_face_down_cards_is_saved_and_verifies(shared_server, start):

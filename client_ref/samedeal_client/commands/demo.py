@@ -21,6 +21,7 @@ from samedeal_protocol.verify import verify
 
 from ..client import connect
 from ..display import standings_table
+from ..naming import player_label
 from ..race import Race
 from ..wording import outcome_name
 from .bot import paced
@@ -129,7 +130,9 @@ async def _race(address: str, game: Game, delay_s: float) -> None:
         result, _ = playing.result()
         say()
         say(standings_table(result.standings))
-        winners = [standing.player.name for standing in result.standings if standing.place == 1]
+        winners = [
+            player_label(standing.player) for standing in result.standings if standing.place == 1
+        ]
         say(f"\n{winners[0]} wins." if len(winners) == 1 else "\nA dead heat.")
         verify(await first.replay(result.race))
         say("The replay verifies: one winnable deal, fixed before the first move.")
@@ -144,7 +147,9 @@ async def _show_progress(race: Race, game: Game, playing: asyncio.Future[list[Ra
         console=screen,
         auto_refresh=False,
     )
-    tasks = {p.id: bars.add_task(p.name, total=game.cards, outcome="") for p in race.players}
+    tasks = {
+        p.id: bars.add_task(player_label(p), total=game.cards, outcome="") for p in race.players
+    }
     with bars:
         while not playing.done():
             await asyncio.wait(
@@ -154,4 +159,5 @@ async def _show_progress(race: Race, game: Game, playing: asyncio.Future[list[Ra
                 outcome = outcome_name(race.outcomes.get(player, ""))
                 bars.update(task, completed=race.scores[player], outcome=outcome, refresh=True)
             if not screen.is_terminal:
-                say("   ".join(f"{p.name} {race.scores[p.id]}/{game.cards}" for p in race.players))
+                scores = [(player_label(p), race.scores[p.id]) for p in race.players]
+                say("   ".join(f"{who} {score}/{game.cards}" for who, score in scores))

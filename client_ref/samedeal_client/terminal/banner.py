@@ -54,19 +54,24 @@ def leaders(race: Scoreboard, cards: int, first: Player, label: Text, width: int
 def progress(
     race: Scoreboard, cards: int, player: Player, width: int, label: Text | None = None
 ) -> Text:
-    """A player's bar. One with a `label` stands out, and has that in place of the name."""
+    """A player's bar. One with a `label` stands out, and has any text of it for a name."""
     roomy = width >= 60
-    name = Text(" ") + (label or player_name(player))
-    if rating := (race.header.ratings or {}).get(player.id):
-        name.append(f" {rating_text(rating.rating, rating.provisional)}", "not bold dim")
-    name.truncate(26 if roomy else 13, overflow="ellipsis", pad=True)
+    room = 28 if roomy else 15
+    rating = (race.header.ratings or {}).get(player.id)
+    rated = f" {rating_text(rating.rating, rating.provisional)}" if rating else ""
+    who = label or player_name(player, room - 1 - len(rated))
+    name = Text.assemble(" ", who, (rated, "not bold dim"))
+    name.truncate(room, overflow="ellipsis", pad=True)
     score = race.scores[player.id]
     figures = Text(f" {score:>3}/{cards} " if roomy else f" {score:>3} ", "bold")
     figures.append(outcome_name(race.outcomes.get(player.id, "")), "not bold dim")
     figures.truncate(23 if roomy else 13, overflow="ellipsis", pad=True)
     length = max(width - name.cell_len - figures.cell_len - 1, 0)
     filled = min(-(-length * score // cards), length)
-    bar = ("━" * filled, ACCENT if label else "#7dd3fc"), ("━" * (length - filled), "#2f4a3a")
+    bar = (
+        ("━" * filled, ACCENT if label is not None else "#7dd3fc"),
+        ("━" * (length - filled), "#2f4a3a"),
+    )
     return Text.assemble(name, " ", *bar, figures)
 
 

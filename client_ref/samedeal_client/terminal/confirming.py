@@ -8,7 +8,7 @@ from rich.text import Text
 
 from samedeal_protocol.messages import Player
 
-from ..display import player_name
+from ..naming import player_label
 from .page import Choice, Page
 
 
@@ -54,11 +54,11 @@ class RemovePage(Page):
         # Past nine, players are picked with the cursor, since 1 would act before the 2 of 12.
         mark = "#" if len(self._players) > 9 else ""
         picks = [
-            Choice(f"{mark}{number}", player_name(player).plain, partial(self._ask, player))
+            Choice(f"{mark}{number}", player_label(player), partial(self._ask, player))
             for number, player in enumerate(self._players, 1)
         ]
         return [*picks, Choice("escape", "Back", self.app.pop_screen)]
 
     def _ask(self, player: Player) -> None:
-        question = f"Remove {player_name(player).plain}? {self._terms}"
+        question = f"Remove {player_label(player)}? {self._terms}"
         self.app.switch_screen(ConfirmPage(question, partial(self._remove_player, player)))

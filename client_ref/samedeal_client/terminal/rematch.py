@@ -8,6 +8,7 @@ from samedeal_protocol.printable import plain
 
 from ..client import Client
 from ..errors import Withdrawn
+from ..naming import player_label
 from .page import Choice, Page
 
 
@@ -19,7 +20,7 @@ def offered_by(client: Client, race: str | None = None) -> str:
     answers = {each.player.id: each.answer for each in offer.answers}
     if answers.get(own_id) != "undecided":
         return ""
-    return ", ".join(plain(each.player.name) for each in offer.answers if each.answer == "wants")
+    return ", ".join(player_label(each.player) for each in offer.answers if each.answer == "wants")
 
 
 class RematchChoices:
@@ -49,7 +50,7 @@ class RematchChoices:
     def _waiting_note(self) -> str:
         offer = self._page.client.rematch_offer
         away = [each.player for each in offer.answers if each.answer == "away"] if offer else []
-        return f"{plain(away[0].name)} is away…" if away else "waiting for an answer…"
+        return f"{player_label(away[0])} is away…" if away else "waiting for an answer…"
 
     def _make(self, race: str) -> None:
         async def offer() -> None:

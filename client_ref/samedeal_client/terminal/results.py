@@ -14,6 +14,7 @@ from samedeal_protocol.verify import VerifyError, verify
 
 from ..display import game_name, standings_table
 from ..errors import NotStarted, SamedealError
+from ..naming import player_label
 from ..race import Race
 from ..wording import counted, result_notes, too_late_words, verdict
 from .cards import ACCENT
@@ -144,7 +145,7 @@ class ResultPage(Page):
 
     def _ghost_choice(self) -> Choice:
         best = self._result.standings[0].player
-        whose = "your own run" if best.id == self.client.player.id else plain(best.name)
+        whose = "your own run" if best.id == self.client.player.id else player_label(best, 24)
         again = partial(self.client.race_ghost, self._race, wait=False)
         return Choice("g", "Race the ghost", partial(self.start, again), f"{whose}, on this deal")
 

@@ -11,6 +11,7 @@ from samedeal_protocol.messages import Player, Room
 from samedeal_protocol.printable import plain
 
 from ..display import clock, game_name, player_name
+from ..naming import player_label
 from ..wording import counted
 from .cards import ACCENT
 from .confirming import RemovePage
@@ -137,7 +138,7 @@ def _members(room: Room) -> Table:
         name = player_name(member)
         won = f"won {tally.wins} of {tally.races}" if tally else ""
         if len(room.players) > _MEMBER_ROWS:
-            name.truncate(11, overflow="ellipsis")
+            name = player_name(member, 11)
             won = str(tally.wins) if tally else ""
         elif member is room.players[0]:
             name.append(" (host)", "dim")
@@ -151,7 +152,7 @@ def _members(room: Room) -> Table:
 def _last_result(room: Room) -> str:
     if room.last is None:
         return ""
-    best = (f"{plain(each.player.name)} ({each.score})" for each in room.last.standings[:3])
+    best = (f"{player_label(each.player, 18)} ({each.score})" for each in room.last.standings[:3])
     return f"Last race: {', '.join(best)}."
 
 

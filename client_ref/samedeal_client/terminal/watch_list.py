@@ -8,9 +8,9 @@ from rich.text import Text
 from textual.app import ComposeResult
 
 from samedeal_protocol.messages import ListedRace, PastRace, Profile, Races
-from samedeal_protocol.printable import plain
 
 from ..display import game_name
+from ..naming import player_label
 from ..wording import counted, mode_name
 from .forms import Form, field
 from .page import Choice, Page
@@ -68,7 +68,7 @@ class WatchListPage(Page):
         self._keys |= zip(free, new, strict=False)
 
     def _choice(self, key: str, race: ListedRace) -> Choice:
-        scores = (f"{plain(p.name)} {race.scores.get(p.id, 0)}" for p in race.players)
+        scores = (f"{player_label(p, 15)} {race.scores.get(p.id, 0)}" for p in race.players)
         watch = partial(self.start, partial(self._watch, race.race))
         return Choice(key, game_name(race.game), watch, " · ".join(scores))
 
@@ -129,7 +129,7 @@ class HistoryPage(Page):
 
     def _choice(self, key: str, race: PastRace) -> Choice:
         day = datetime.datetime.fromtimestamp(race.ended_at / 1000)
-        against = f"v {plain(race.opponent.name)}" if race.opponent else mode_name(race.mode)
+        against = f"v {player_label(race.opponent, 14)}" if race.opponent else mode_name(race.mode)
         place = f" · {race.place} of {race.players}" if race.players > 1 else ""
         struck = " · struck" if race.struck else ""
         note = f"{day.day} {day:%b} · score {race.score}{place}{struck} · {against}"

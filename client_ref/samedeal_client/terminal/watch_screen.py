@@ -16,6 +16,7 @@ from samedeal_protocol.printable import plain
 from ..client import Client
 from ..display import game_name, player_name, standings_table
 from ..errors import BadRequest
+from ..naming import player_label
 from ..watching import WatchedRace, WatchedRoom
 from ..wording import verdict
 from . import banner
@@ -94,7 +95,7 @@ class WatchScreen(LiveScreen):
         head = [banner.title(race, board, left_ms, width, "watching")]
         if board and game:
             player, size = self._player(race), Size(*self._table.size)
-            head += banner.leaders(race, game.cards, player, player_name(player), width)
+            head += banner.leaders(race, game.cards, player, Text(), width)
             if self._drawn != (drawn := (board, size)):
                 self._drawn = drawn
                 self._table.show(Table(game, board, size, {}, spread=False).canvas)
@@ -143,7 +144,7 @@ class WatchScreen(LiveScreen):
             return Padding(Group(said, standings_table(race.end.standings, picked.id)), (1, 2))
         cards = GAMES[race.game].cards if race.game in GAMES else max(*race.scores.values(), 1)
         bars = [
-            banner.progress(race, cards, p, width, player_name(p) if p is picked else None)
+            banner.progress(race, cards, p, width, Text() if p is picked else None)
             for p in race.players
         ]
         return Padding(Text("\n\n" if len(bars) <= 8 else "\n", no_wrap=True).join(bars), (1, 0))
@@ -170,5 +171,5 @@ class WatchScreen(LiveScreen):
         if race and race.boards:
             keys.append(("b", "scores" if self._wants_board else "board"))
         if race and race.end and self._may_play:
-            keys.append(("g", f"race the ghost of {plain(self._player(race).name)}"))
+            keys.append(("g", f"race the ghost of {player_label(self._player(race), 24)}"))
         return [*keys, ("escape", "back")]

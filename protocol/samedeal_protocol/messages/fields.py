@@ -1,6 +1,7 @@
 """The base of every message, and the field types that several messages share."""
 
 import datetime
+import re
 import unicodedata
 from typing import Annotated, Any
 
@@ -15,11 +16,16 @@ TITLE_LENGTH = 60
 
 # Letters and symbols by category, but drawn as nothing.
 _BLANKS = frozenset("\u115f\u1160\u2800\u3164\uffa0")
+# What copying adds around right-to-left text. An override is refused: it changes the reading.
+_MARKS = re.compile("[\u061c\u200e\u200f\ufeff]")
+_WRAPPED = re.compile("[\u202a\u202b\u2066-\u2068]([^\u202a-\u202e\u2066-\u2069]*)[\u202c\u2069]")
+_EDGES = " \u200b\u202a\u202b\u202c\u2066\u2067\u2068\u2069"
 
 
 def clean_name(text: str, longest: int = NAME_LENGTH) -> str:
     """Trim and normalise a name, or raise ValueError saying what is wrong with it."""
-    name = unicodedata.normalize("NFC", text).strip()
+    unmarked = _WRAPPED.sub(r"\1", _MARKS.sub("", text)).strip().strip(_EDGES)
+    name = unicodedata.normalize("NFC", unmarked)
     for char in name:
         if is_control(char):
             raise ValueError(f"a name can't hold the control character U+{ord(char):04X}")

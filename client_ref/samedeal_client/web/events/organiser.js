@@ -6,6 +6,7 @@
 
 import { actions, button, iconButton, openDialog } from "../ui/controls.js";
 import { h, live } from "../ui/dom.js";
+import { playerLabel, playerName } from "../ui/players.js";
 import { isArena } from "./known.js";
 
 /**
@@ -36,13 +37,13 @@ function confirm(session, deed, consequence, request) {
  * @param {string} event
  * @param {Player} player
  */
-export const removeButton = (session, event, { id, name }) =>
-  iconButton("close", `Remove ${name}`, () =>
+export const removeButton = (session, event, player) =>
+  iconButton("close", `Remove ${playerLabel(player)}`, () =>
     confirm(
       session,
       "Remove the player",
-      [h("bdi", "", name), " leaves the standings, and can't join again."],
-      { type: "remove_entrant", event, player: id },
+      [playerName(player), " leaves the standings, and can't join again."],
+      { type: "remove_entrant", event, player: player.id },
     ),
   );
 

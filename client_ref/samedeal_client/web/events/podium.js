@@ -5,6 +5,7 @@
 import { DIVISIONS, lineChart } from "../ui/chart.js";
 import { playerName } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
+import { playerLabel } from "../ui/players.js";
 import { plural } from "../ui/words.js";
 
 const CHARTED = 8;
@@ -51,7 +52,7 @@ export function pointsChart({ standings }, results) {
     const corners = totals.map((total, step) => `${(100 * step) / steps} ${top - total}`);
     const colour = `colour-${index}`;
     return {
-      name: standing.player.name,
+      player: standing.player,
       colour,
       last: standing.points,
       d: `M${corners.join("L")}`,
@@ -61,7 +62,7 @@ export function pointsChart({ standings }, results) {
     { length: steps },
     (_, index) => `${steps > 10 ? "" : "R"}${index + 1}`,
   );
-  const summary = lines.map(({ name, last }) => `${name} reached ${last}`);
+  const summary = lines.map(({ player, last }) => `${playerLabel(player)} reached ${last}`);
   return lineChart({
     label: `Points over the event. ${summary.join(". ")}.`,
     top,

@@ -11,6 +11,7 @@ import { liveAnswer } from "../ui/answer.js";
 import { link, playerName } from "../ui/controls.js";
 import { every, h, live } from "../ui/dom.js";
 import { pane } from "../ui/pane.js";
+import { playerLabel } from "../ui/players.js";
 import { qrCode } from "../ui/qr.js";
 import { fullLink } from "../ui/routes.js";
 import { plural } from "../ui/words.js";
@@ -73,7 +74,7 @@ function leadersBoards({ session, races, until }) {
       shown.map(({ player, game }, index) => {
         const { element, show } = pane(gameById(game), {
           title: playerName(player),
-          label: `Board of ${player.name}`,
+          label: `Board of ${playerLabel(player)}`,
           colour: `colour-${index}`,
           until: drawing,
           still: true,

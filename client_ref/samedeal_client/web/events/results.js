@@ -6,6 +6,7 @@
 import { liveAnswer } from "../ui/answer.js";
 import { field, link, select } from "../ui/controls.js";
 import { fill, h, live } from "../ui/dom.js";
+import { playerLabel } from "../ui/players.js";
 import { path } from "../ui/routes.js";
 import { isArena } from "./known.js";
 import { longList } from "./long-list.js";
@@ -51,7 +52,7 @@ function choices(event) {
     return rounds.map((n) => [`${n}`, `Round ${n}: ${gameName(gameOfRound(event, n))}`]);
   }
   const played = [...event.standings, event.own].flatMap((line) => (line?.played ? [line] : []));
-  const names = new Map(played.map(({ player }) => [player.id, player.name]));
+  const names = new Map(played.map(({ player }) => [player.id, playerLabel(player)]));
   if (!names.size) return [];
   return [["", "Everyone's latest"], ...[...names].sort(([, a], [, b]) => a.localeCompare(b))];
 }

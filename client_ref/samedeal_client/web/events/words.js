@@ -3,6 +3,7 @@
 /** @import { EventHeader, EventInfo } from "#protocol" */
 
 import { GAMES } from "../games/registry.js";
+import { playerLabel } from "../ui/players.js";
 import { clock, hoursAndMinutes, ordinal, plural } from "../ui/words.js";
 import { isArena } from "./known.js";
 
@@ -69,7 +70,7 @@ export function timeLeft(ms) {
 function verdict({ cancelled, round, standings }) {
   if (cancelled) return round ? "This event was called off." : "This event didn't take place.";
   const winners = standings.filter(({ rank, played }) => rank === 1 && played);
-  if (winners.length === 1) return `\u2068${winners[0].player.name}\u2069 won.`;
+  if (winners.length === 1) return `${playerLabel(winners[0].player)} won.`;
   return winners.length ? `${winners.length} players share first place.` : "No race counted.";
 }
 

@@ -20,6 +20,7 @@ import {
 import { every, fill, h, setText } from "../ui/dom.js";
 import { download } from "../ui/download.js";
 import { abreast, pane } from "../ui/pane.js";
+import { playerLabel } from "../ui/players.js";
 import { colourOf } from "../ui/racers.js";
 import { path } from "../ui/routes.js";
 import { verification } from "../ui/summary.js";
@@ -168,7 +169,7 @@ function theatre(record, me, until) {
     const ending = `${runs.length > 1 ? `${ordinal(place)} · ` : ""}${outcomeName(outcome)}`;
     const colour = colourOf(players, player.id, seated);
     const title = playerName(player, { linked: true, me });
-    return { title, label: `Board of ${player.name}`, colour, moves, times, ending };
+    return { title, label: `Board of ${playerLabel(player)}`, colour, moves, times, ending };
   }
   /** @param {string[]} moves */
   function solutionTrack(moves) {
@@ -186,7 +187,10 @@ function theatre(record, me, until) {
   /** @param {number} side */
   function runPicker(side) {
     /** @type {[number, string][]} */
-    const options = runs.map(({ player, place }, index) => [index, `${place}. ${player.name}`]);
+    const options = runs.map(({ player, place }, index) => [
+      index,
+      `${place}. ${playerLabel(player)}`,
+    ]);
     const picker = select("run", options, String(pair[side]));
     picker.addEventListener("change", () => {
       pair[side] = Number(picker.value);
@@ -204,13 +208,13 @@ function theatre(record, me, until) {
     const credits = pair
       .map((index) => runs[index])
       .flatMap(({ player, lag_ms }) =>
-        lag_ms ? [h("bdi", "", player.name), `: ${lagCredit(lag_ms)}. `] : [],
+        lag_ms ? [playerName(player), `: ${lagCredit(lag_ms)}. `] : [],
       );
     /** @param {number} index */
     const raceIt = (index) =>
       link(
         path("ghost", record.race, players[index].id),
-        ["Race the run of ", h("bdi", "", players[index].name)],
+        ["Race the run of ", playerName(players[index])],
         "button",
       );
     fill(

@@ -13,6 +13,7 @@ import { actions, copyable, link, playerName } from "../ui/controls.js";
 import { h, live } from "../ui/dom.js";
 import { whyResult } from "../ui/explain.js";
 import { abreast, pane } from "../ui/pane.js";
+import { playerLabel } from "../ui/players.js";
 import { qrCode } from "../ui/qr.js";
 import { colourOf, raceClock, racers } from "../ui/racers.js";
 import { fullLink, path } from "../ui/routes.js";
@@ -68,7 +69,7 @@ function watchedRace(session, race, until) {
   for (const player of header.players) {
     const { element, show } = pane(game, {
       title: playerName(player),
-      label: `Board of ${player.name}`,
+      label: `Board of ${playerLabel(player)}`,
       colour: colourOf(header.players, player.id, race.me),
       until,
     });

@@ -5,6 +5,7 @@
 import { gameById } from "../games/registry.js";
 import { iconButton, link, playerName, table } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
+import { playerLabel } from "../ui/players.js";
 import { path } from "../ui/routes.js";
 import { capital, plural, raceTime, scoreName } from "../ui/words.js";
 
@@ -15,12 +16,9 @@ export const seated = ({ players, host_plays }) => players.slice(host_plays ? 0 
 export const namesOf = (players) =>
   new Intl.ListFormat("en-GB").format(
     players.length > 4
-      ? [...players.slice(0, 3).map(isolated), plural(players.length - 3, "other")]
-      : players.map(isolated),
+      ? [...players.slice(0, 3).map(playerLabel), plural(players.length - 3, "other")]
+      : players.map(playerLabel),
   );
-
-/** @param {Player} player */
-const isolated = ({ name }) => `\u2068${name}\u2069`;
 
 /**
  * They can fill a phone's screen, so they go below a page's controls.
@@ -47,7 +45,9 @@ export function roomSeats(room, me, remove) {
         h("small", "", notes.filter(Boolean).join(" · ")),
       ),
       h("span", "status", capital(status)),
-      remove && index > 0 && iconButton("close", `Remove ${player.name}`, () => remove(player)),
+      remove &&
+        index > 0 &&
+        iconButton("close", `Remove ${playerLabel(player)}`, () => remove(player)),
     );
   };
   return h(

@@ -1,11 +1,14 @@
 // Charts of lines, each of which is named at its end: colours alone can't tell many players apart.
 
+/** @import { Player } from "#protocol" */
+
 import { h, svg } from "./dom.js";
+import { playerLabel, playerName } from "./players.js";
 import { clock } from "./words.js";
 
 /**
  * @typedef {object} Line
- * @property {string} name
+ * @property {Player} player
  * @property {string} colour
  * @property {string} d Its path: 0 to 100 across, and down from the chart's top in its own units.
  * @property {number} last The value that it ends on.
@@ -33,8 +36,8 @@ function names(lines, top) {
   const joins = placed.map(({ colour, end, at }) =>
     svg("path", { class: `trace ${colour}`, d: `M0 ${end}L1 ${at}` }),
   );
-  const labels = placed.map(({ name, at }) => {
-    const label = h("span", "", h("bdi", "", name));
+  const labels = placed.map(({ player, at }) => {
+    const label = h("span", "", playerName(player));
     label.style.top = `${at}%`;
     return label;
   });
@@ -76,7 +79,7 @@ export function lineChart({ label, top, ticks, lines }) {
 
 /**
  * Each run's score over time.
- * @param {{name: string, colour: string, rises: [number, number][]}[]} runs
+ * @param {{player: Player, colour: string, rises: [number, number][]}[]} runs
  * @param {{game: {cards: number}, openingScore: number}} race
  */
 export function scoreChart(runs, { game: { cards }, openingScore }) {
@@ -88,13 +91,13 @@ export function scoreChart(runs, { game: { cards }, openingScore }) {
   // Most races end far from a clear, and would lie flat on a scale of the whole deck.
   const best = Math.max(0, ...ends.map(([, score]) => score)) || cards;
   const top = Math.min(Math.ceil((best + 1) / DIVISIONS) * DIVISIONS, cards);
-  const lines = runs.map(({ name, colour, rises }, index) => {
+  const lines = runs.map(({ player, colour, rises }, index) => {
     const steps = rises.map(([ms, score]) => `H${(100 * ms) / (tick * spans)}V${top - score}`);
     const d = `M0 ${top - openingScore}${steps.join("")}H100`;
-    return { name, colour, d, last: ends[index][1] };
+    return { player, colour, d, last: ends[index][1] };
   });
   const summary = ends.map(
-    ([ms, score], index) => `${runs[index].name} reached ${score} at ${clock(ms)}`,
+    ([ms, score], index) => `${playerLabel(runs[index].player)} reached ${score} at ${clock(ms)}`,
   );
   const ticks = Array.from({ length: spans + 1 }, (_, index) => clock(index * tick));
   return lineChart({ label: `Scores over time. ${summary.join(". ")}.`, top, ticks, lines });

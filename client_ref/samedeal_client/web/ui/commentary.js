@@ -9,6 +9,7 @@ import { cardName, rankName, UNKNOWN } from "../games/cards.js";
 import { parseMove, pileName, topOf } from "../games/position.js";
 import { every } from "./dom.js";
 import { announce } from "./notices.js";
+import { playerLabel } from "./players.js";
 import { CHOSEN_SEED, capital, OPEN_TABLE, outcomeName, plural } from "./words.js";
 
 const WARNINGS_S = [60, 30, 10];
@@ -83,7 +84,8 @@ export function narrate(session, race, until) {
 
   const told = new Map(players.map(({ id }) => [id, race.progressOf(id)]));
   session.changed.on(() => {
-    for (const { id, name } of players) {
+    for (const player of players) {
+      const [id, name] = [player.id, playerLabel(player)];
       const [before, now] = [told.get(id), race.progressOf(id)];
       const passed =
         Math.floor(now.score / MILESTONE) > Math.floor((before?.score ?? 0) / MILESTONE);

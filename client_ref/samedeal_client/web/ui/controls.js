@@ -1,13 +1,12 @@
 // The controls that the pages share.
 
-/** @import { Player } from "#protocol" */
 /** @import { Content } from "./dom.js" */
 
 import { Refusal } from "../net/connection.js";
 import { fill, h, svg } from "./dom.js";
 import { complain, complaint, toast } from "./notices.js";
-import { path } from "./routes.js";
-import { playerKind } from "./words.js";
+
+export { playerName } from "./players.js";
 
 /** Strokes in a 24 × 24 box. */
 const ICONS = {
@@ -245,22 +244,6 @@ export function copyable(label, text) {
     toast(copied ? "Copied." : "The text is selected: copy it from there.");
   }
   return h("div", "inline", field(label, box), button("Copy", copy));
-}
-
-/**
- * A name, kept apart from the text around it whatever its script's direction.
- * @param {Player} player
- * @param {{linked?: boolean, me?: string | null}} [options]
- */
-export function playerName(player, { linked = false, me } = {}) {
-  const name = h("bdi", "", player.name);
-  const tag = player.id === me ? "you" : playerKind(player);
-  return h(
-    "span",
-    "player",
-    linked && !player.ghost ? link(path("player", player.id), name) : name,
-    tag && [" ", h("span", "tag", tag)],
-  );
 }
 
 /**

@@ -117,7 +117,7 @@ export function analysis(session, race, until) {
   const heading = h("h2", "", "Score over time");
   if (!race.end?.seed && !header.event) {
     const sealed = "Its seed stays secret until the next deal. The replay can then be verified.";
-    const own = { name: "You", colour: "colour-0", rises: race.rises };
+    const own = { player: header.players[0], colour: "colour-0", rises: race.rises };
     const facts = h("dl", "", h("dt", "", "Commitment"), h("dd", "", header.commitment));
     fill(
       part,
@@ -147,7 +147,7 @@ export function analysis(session, race, until) {
     asking.abort();
     const fault = findFault(record, header.commitment) ?? findMismatch(race, record);
     const lines = (fault ? [] : record.runs).map(({ player, moves, times_ms }) => ({
-      name: player.name,
+      player,
       colour: colourOf(header.players, player.id, me),
       rises: rises(replay(game, record.seed, moves), times_ms),
     }));

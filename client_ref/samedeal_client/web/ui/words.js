@@ -1,6 +1,5 @@
 // How numbers and the protocol's terms are put to a player.
 
-/** @import { Player } from "#protocol" */
 /** @import { Game } from "../games/game.js" */
 
 /** @type {Record<string, string>} */
@@ -46,10 +45,6 @@ export const modeName = (mode) => MODES[mode] ?? capital(mode);
 
 /** @param {string} outcome */
 export const outcomeName = (outcome) => OUTCOMES[outcome] ?? capital(outcome);
-
-/** @param {Player} player A house opponent's name says what it is. */
-export const playerKind = ({ ghost, bot }) =>
-  ghost === "house" ? null : ghost ? "ghost" : bot ? "bot" : null;
 
 /**
  * @param {number} count
