@@ -68,6 +68,9 @@ class Record(Model):
     starts_at: int | None = optional("When the race started.")
     time_limit_ms: int | None = optional("The race's clock.")
     date: str | None = optional("For a daily or a past daily: its date.")
+    head_start: int | None = optional(
+        "For a practice from a position: how many of its first moves were given, all at time 0."
+    )
 
 
 class Rating(Model):

@@ -68,6 +68,7 @@ def work_out(state: RaceState, contributions: Sequence[Contribution]) -> Settlem
         starts_at=state.starts_at,
         time_limit_ms=state.limit_ms,
         date=state.date,
+        head_start=state.head_start,
     )
     seqs = {player: run.seq for player, run in state.runs.items()}
     result = Result(rated=rated, standings=standings, seqs=seqs, unrated_because=unrated_because)

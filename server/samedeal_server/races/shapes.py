@@ -51,6 +51,8 @@ class Plan(Shape):
     date: str | None = None
     event: str | None = None
     round: int | None = None
+    #: For a practice from a position: how many moves its log starts with.
+    head_start: int | None = None
     #: A `Ghost` and its `RunRecord`, as JSON.
     ghost: str | None = None
     ghost_run: str | None = None
@@ -128,6 +130,7 @@ class RaceState(Shape):
     date: str | None = None
     event: str | None = None
     round: int | None = None
+    head_start: int | None = None
     ghost: Json[Ghost] | None = None
     ended_at: int | None = None
     #: Whether it spanned a long outage.

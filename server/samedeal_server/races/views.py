@@ -47,6 +47,7 @@ def race_start(state: RaceState, ref: Ref | None) -> RaceStart:
         first_move_by=state.first_move_by,
         reconnect_ms=state.reconnect_ms,
         idle_ms=state.idle_ms,
+        head_start=state.head_start,
     )
 
 

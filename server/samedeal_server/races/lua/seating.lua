@@ -21,7 +21,8 @@ local function seat_player(race, plan, id)
   -- Only a run that yields can still be under way here.
   if player.race then endings.end_run(player.race, id, 'stopped') end
   hooks.run('player_seated', id, plan)
-  db.put(races.run_key(race, id), {conn = player.conn, seq = 0, at = 0, score = plan.opening_score, time_ms = 0})
+  local seq = plan.head_start or 0
+  db.put(races.run_key(race, id), {conn = player.conn, seq = seq, at = 0, score = plan.opening_score, time_ms = 0})
   if player.network then allowance.charge_run(race, id, player.network) end
   local unsettled = db.words(player.unsettled)
   table.insert(unsettled, race)
@@ -33,12 +34,13 @@ local function seat_player(race, plan, id)
   return {player = players.public(id), rating = ratings.get(id, plan.game)}
 end
 
--- `args.plan` becomes the race's hash.
+-- `args.plan` becomes the race's hash. `args.log` has the moves of a plan's `head_start`.
 function seating.seat(args, ids)
   local race, plan, seats = args.race, args.plan, {}
   local function has_flag(flag) return db.has_word(plan.flags, flag) end
 
   for i, id in ipairs(ids) do seats[i] = seat_player(race, plan, id) end
+  if args.log then db.call('SET', races.log_key(race, ids[1]), args.log) end
   plan.starts_at = clock.now + args.countdown_ms
   plan.seats, plan.players, plan.running = cjson.encode(seats), table.concat(ids, ' '), #ids
   plan.down, plan.long = has_flag('outage_pauses') and clock.down, clock.long_outages

@@ -25,7 +25,7 @@ function state.of(race)
   local found = db.get(
     races.key(race), 'game', 'mode', 'flags', 'seed', 'chosen_seed', 'opening_score', 'starts_at', 'limit_ms',
     'cutoff_ms', 'open_table', 'date', 'down', 'ghost', 'seats', 'players', 'nodes', 'ended_at', 'spoiled', 'result',
-    'event', 'round'
+    'event', 'round', 'head_start'
   )
   if not found.game then return nil end
   found.race, found.now, found.runs = race, clock.now, {}
