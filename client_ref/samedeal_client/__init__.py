@@ -12,6 +12,7 @@ from samedeal_protocol.games import Board, Memory, View, get_game
 from .client import Client, connect
 from .errors import (
     AlreadyPlayed,
+    AnalysisFailed,
     BadAddress,
     BadRequest,
     BadToken,
@@ -42,6 +43,7 @@ from .watching import WatchedRace, WatchedRoom
 
 __all__ = [
     "AlreadyPlayed",
+    "AnalysisFailed",
     "BadAddress",
     "BadRequest",
     "BadToken",

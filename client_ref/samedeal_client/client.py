@@ -10,13 +10,14 @@ from samedeal_protocol import messages, pasted
 from samedeal_protocol.messages import PROTOCOL_VERSION, Message, Player, RaceEnd, Room
 
 from .address import DEFAULT_SERVER, Address, parse_addresses
+from .analysis_requests import AnalysisRequests
 from .connection import Connection
 from .errors import HelloRequired, InviteRequired, checked, wrong_value
 from .event_requests import EventRequests
 from .events import Event
 from .link import Link
 from .lobby import Lobby, once_started
-from .race import Race
+from .race import Race, race_id
 from .room_requests import RoomRequests
 from .watching import WatchedRace, WatchedRoom, Watcher
 
@@ -47,7 +48,7 @@ def connect(
     return Client(parse_addresses(server), [] if anonymous else hellos, patience)
 
 
-class Client(RoomRequests, EventRequests):
+class Client(RoomRequests, EventRequests, AnalysisRequests):
     """Made by `connect`. Methods that give a `Race` wait out its countdown, unless `wait=False`."""
 
     def __init__(
@@ -64,6 +65,7 @@ class Client(RoomRequests, EventRequests):
         self._link = Link(addresses, patience, self._greet, self._apply)
         self._lobby = Lobby(self._link)
         self._known_events = {}
+        self._awaited_analyses = []
         self._watcher = Watcher(self._link)
 
     async def __aenter__(self) -> Self:
@@ -177,18 +179,18 @@ class Client(RoomRequests, EventRequests):
 
         With `give_up`, so does an opponent who declines or has left, and it raises `Withdrawn`.
         """
-        request = checked(messages.Rematch, race=_id(race))
+        request = checked(messages.Rematch, race=race_id(race))
         withdrawal = messages.CancelRematch(race=request.race)
         return await once_started(await self._lobby.offer(request, withdrawal, give_up), wait)
 
     async def decline_rematch(self, race: Race | str) -> None:
         """Tell those who offer a rematch that you don't want it."""
-        request = checked(messages.DeclineRematch, race=_id(race))
+        request = checked(messages.DeclineRematch, race=race_id(race))
         await self._lobby.withdraw(request, messages.Rematch)
 
     async def cancel_rematch(self, race: Race | str) -> Race | None:
         """Take the offer back, so that `rematch` raises `Withdrawn`. Gives the race if too late."""
-        request = checked(messages.CancelRematch, race=_id(race))
+        request = checked(messages.CancelRematch, race=race_id(race))
         return await self._lobby.withdraw(request, messages.Rematch)
 
     async def daily(self, game: str) -> Race:
@@ -211,7 +213,9 @@ class Client(RoomRequests, EventRequests):
         self, race: Race | WatchedRace | str, player: str | None = None, *, wait: bool = True
     ) -> Race:
         """Race the recording of a finished run: that of the player with this id, or the best."""
-        return await self._start(checked(messages.RaceGhost, race=_id(race), player=player), wait)
+        return await self._start(
+            checked(messages.RaceGhost, race=race_id(race), player=player), wait
+        )
 
     async def daily_info(self, game: str) -> messages.DailyInfo:
         """Today's daily, your streak and your result, without starting it."""
@@ -250,7 +254,7 @@ class Client(RoomRequests, EventRequests):
 
     async def replay(self, race: Race | WatchedRace | str) -> messages.Record:
         """The record of a finished race."""
-        request = checked(messages.GetReplay, race=_id(race))
+        request = checked(messages.GetReplay, race=race_id(race))
         return (await self._link.ask(request, messages.Replay)).record
 
     async def games(self) -> list[messages.ListedGame]:
@@ -270,7 +274,7 @@ class Client(RoomRequests, EventRequests):
 
     async def watch(self, race: str) -> WatchedRace:
         """Watch a race, in place of whatever you watched."""
-        return await self._watcher.watch(checked(messages.Watch, race=_id(race)))
+        return await self._watcher.watch(checked(messages.Watch, race=race_id(race)))
 
     async def watch_room(self, code: str, *, latest: bool = False) -> WatchedRoom:
         """Watch a room and each race in it, in place of whatever you watched.
@@ -323,12 +327,7 @@ class Client(RoomRequests, EventRequests):
         self._lobby.apply(message)
         self._watcher.apply(message)
         self._apply_to_events(message)
-
-
-def _id(race: Race | WatchedRace | str) -> str:
-    if isinstance(race, Race | WatchedRace):
-        return race.id
-    return pasted.race_id(race) if isinstance(race, str) else race
+        self._apply_to_analyses(message)
 
 
 def _day(date: datetime.date | str) -> str:

@@ -128,6 +128,10 @@ class Unavailable(Refused):
     code = ErrorCode.UNAVAILABLE.value
 
 
+class AnalysisFailed(Refused):
+    code = ErrorCode.ANALYSIS_FAILED.value
+
+
 _BY_CODE = {kind.code: kind for kind in Refused.__subclasses__()}
 
 

@@ -137,13 +137,19 @@ class Link:
         assert self._connection
         return self._connection
 
-    async def ask(self, request: Message, answer_type: type[M]) -> M:
-        """Ask until there is an answer. The request must be safe to repeat."""
+    async def ask(self, request: Message, answer_type: type[M], *, slow: bool = False) -> M:
+        """Ask until there is an answer. The request must be safe to repeat.
+
+        A `slow` one is waited for as long as its connection lasts.
+        """
         backoff = Backoff(self.patience_s)
         while True:
             connection = await self.ready()
             try:
-                answer = await connection.ask(request)
+                asked = connection.send(request)
+                if slow:
+                    await asked
+                answer = await connection.answer(asked)
             except (Dropped, Unavailable) as failure:
                 await self.recover(connection, failure, backoff)
                 continue

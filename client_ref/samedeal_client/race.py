@@ -6,7 +6,7 @@ from collections.abc import Awaitable, Callable, Mapping
 from contextlib import suppress
 from functools import lru_cache
 
-from samedeal_protocol import messages
+from samedeal_protocol import messages, pasted
 from samedeal_protocol.games import GAMES, UNDO, Advice, Memory, View
 from samedeal_protocol.messages import Message, Player, RaceEnd
 
@@ -217,3 +217,10 @@ class Race(Scoreboard):
                 self.ends_at = message.ends_at
         if self.outcome:
             self._run.end()
+
+
+def race_id(race: Scoreboard | str) -> str:
+    """The id of a race that a caller gives as an object, or as an id or a link that was pasted."""
+    if isinstance(race, Scoreboard):
+        return race.id
+    return pasted.race_id(race) if isinstance(race, str) else race

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Awaitable, Callable, Sequence
 from typing import TypedDict
 
-from samedeal_protocol.messages import Message, Player, encode
+from samedeal_protocol.messages import ClientMessage, Message, Player, encode
 
 Update = Callable[[], Awaitable[None]]
 
@@ -51,6 +51,10 @@ class Connection(ABC):
 
     def send(self, message: Message) -> None:
         self.send_frame(encode(message))
+
+    @abstractmethod
+    async def answer(self, ask: ClientMessage, work: Callable[[], Awaitable[Message]]) -> None:
+        """Send what `work` gives, or its error: for a request that is answered out of turn."""
 
     @abstractmethod
     def send_frame(self, frame: bytes) -> None:

@@ -28,6 +28,10 @@ DEALS_WANTED = Gauge(
 )
 RACES_STARTED = Counter("samedeal_races_started", "Races seated.", ["game", "mode"])
 RACES_SETTLED = Counter("samedeal_races_settled", "Races settled.", ["game", "mode"])
+ANALYSES = Counter("samedeal_analyses", "Analyses run: `made` or `failed`.", ["outcome"])
+ANALYSES_QUEUED = Gauge(
+    "samedeal_analyses_queued", "Analyses waiting or under way.", multiprocess_mode="livesum"
+)
 MOVES = Counter("samedeal_moves", "Moves stored.")
 REFUSALS = Counter("samedeal_errors", "Requests answered with an error.", ["code"])
 REDIS_ERRORS = Counter("samedeal_redis_errors", "Failed round trips and connections to Redis.")

@@ -16,3 +16,7 @@ each_version = pytest.mark.parametrize("version", VERSIONS, ids=lambda version: 
 
 def read(file):
     return json.loads(file.read_text("utf-8"))
+
+
+# So may an analysis: its search and its words.
+TUNED |= {"line", "steps", "summary", "moments", "time"}

@@ -80,6 +80,10 @@ class Story:
         await ada.play(["draw", "draw"])
         await ada.do("undo", race=ada.race, seq=3)
         await self.finish("practice_with_undo", ada)
+        of_ada = {"race": ada.race, "player": ada.id}
+        await ada.do("get_analysis", race=self.replays["ranked"], player=bo.id)
+        await ada.begin("practice_from", **of_ada, seq=2)
+        await self.finish("practice_from_a_position", ada)
         await bo.begin("race_house", game=FINISHED, level="medium")
         await self.finish("house", bo)
         await cy.begin("race_ghost", race=self.replays["room_with_a_tie"])

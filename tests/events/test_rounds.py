@@ -41,6 +41,9 @@ async def test_an_evening_from_invitation_to_spreadsheet(club, join, wire):
     assert (await others[0].result())["seed"] is None
     for request in "get_replay", "watch", "race_ghost":
         await others[0].refused("not_revealed", request, race=others[0].race)
+    for request in "get_analysis", "practice_from":
+        own = {"race": others[0].race, "player": others[0].id, "seq": 0}
+        await others[0].refused("not_revealed", request, **own)
     live = await screen.expect("event_live", running=1)
     assert (live["ranking"][0]["player"], len(live["ranking"])) == (others[8].player, 10)
     assert live["boards"][0]["score"] == 52

@@ -145,11 +145,13 @@ async def assert_sealed(club, join, wire, finished, seed):
     for client in finished, other, stranger:
         await client.refused("not_revealed", "get_replay", race=race)
         await client.refused("not_revealed", "watch", race=race)
+        await client.refused("not_revealed", "get_analysis", race=race, player=finished.id)
         assert (await client.do("list_races"))["total"] == 0
         await client.do("get_profile", player=finished.id)
         await client.do("get_leaderboard", game="bobby", board="daily", date=date)
     for client in finished, other:
         await client.refused("not_revealed", "race_ghost", race=race)
+        await client.refused("not_revealed", "practice_from", race=race, player=finished.id, seq=0)
         await client.refused("not_revealed", "past_daily", game="bobby", date=date)
     await other.refused("not_found", "sync", race=race)
     assert seed not in json.dumps([client.frames for client in (finished, other, stranger)])

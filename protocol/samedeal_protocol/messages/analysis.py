@@ -26,13 +26,20 @@ class GetAnalysis(Message):
 class PracticeFrom(Message):
     """Practise from any position of a finished run. Answer: `race_start`.
 
-    A `board` at that position follows.
+    A `board` at that position follows. The moves that led there are the first of your own run, so
+    the board's `seq` counts them, and `undo` goes back through them.
     """
 
     type: Literal["practice_from"] = "practice_from"
     race: RaceId
     player: RunOwner
     seq: int = Field(description="How many of the run's moves are already made.", ge=0, le=5000)
+    line_moves: int | None = optional(
+        "To go on along the run's `analysis`: how many moves of its `line` are made too. `seq` "
+        "must then be its `winnable_until`.",
+        ge=0,
+        le=5000,
+    )
 
 
 class Step(Model):

@@ -23,6 +23,7 @@ class ErrorCode(StrEnum):
     NOT_REVEALED = "not_revealed"
     RATE_LIMITED = "rate_limited"
     UNAVAILABLE = "unavailable"
+    ANALYSIS_FAILED = "analysis_failed"
 
 
 class CloseCode(IntEnum):

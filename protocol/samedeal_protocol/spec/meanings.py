@@ -60,6 +60,10 @@ ERRORS = {
         "The deal is still secret: its race is under way, or its daily is open.",
         "Ask again when it has ended.",
     ),
+    ErrorCode.ANALYSIS_FAILED: (
+        "The analysis of this run failed, or took too long. Nothing else is affected.",
+        "Tell the player. Asking again starts it afresh.",
+    ),
     ErrorCode.RATE_LIMITED: (
         "Too many new players, wrong room codes or invite keys, or no-shows.",
         "Wait until `retry_at`.",

@@ -1,6 +1,8 @@
 """A node's features, each made with the few services that it needs. A new one is added here."""
 
 from samedeal_server import rates
+from samedeal_server.analysis.cache import Cache
+from samedeal_server.analysis.requests import Analyses
 from samedeal_server.background import Background
 from samedeal_server.daily.daily import Daily
 from samedeal_server.deals.solver import Solver
@@ -60,6 +62,7 @@ def make_features(
     queue = Queue(store, dealer, presence, seats)
     rooms = Rooms(store, dealer, background, wrong_codes)
     rematches = Rematches(store, dealer, background, seats)
+    analyses = Cache(store)
     events = EventReader(store)
     audiences = Audiences(store, background, events)
     director = Director(
@@ -97,7 +100,8 @@ def make_features(
         Leaderboards(store),
         RoomWatching(store, subscribers, watching, wrong_codes),
         Daily(store, solver, dealer, seats, networks.of),
-        Solo(store, solver, dealer, seats),
+        Solo(store, solver, dealer, seats, analyses),
+        Analyses(store, analyses, quotas),
         Profiles(store),
         SignalKeeper(store),
     ]

@@ -22,6 +22,8 @@ log = structlog.get_logger()
 
 Args = TypeVarTuple("Args")
 Result = TypeVar("Result")
+#: Is given each value that a job passes to `pool_process.report`.
+OnReport = Callable[[Any], None]
 
 
 class JobFailed(Exception):
@@ -43,7 +45,11 @@ class Pool:
         self._closed = False
 
     async def run(
-        self, function: Callable[[*Args], Result], *args: *Args, limit_s: float
+        self,
+        function: Callable[[*Args], Result],
+        *args: *Args,
+        limit_s: float,
+        on_report: OnReport = lambda _: None,
     ) -> Result:
         """Return `function(*args)` from a child process, or raise `JobFailed`.
 
@@ -55,7 +61,7 @@ class Pool:
             try:
                 async with asyncio.timeout(limit_s):
                     result: Result
-                    result, failure = await self._exchange(job)
+                    result, failure = await self._exchange(job, on_report)
             except TimeoutError:
                 log.warning("solver_timed_out", job=name, limit_s=limit_s)
                 raise JobFailed(f"{name} took more than {limit_s} s") from None
@@ -74,10 +80,10 @@ class Pool:
         for process in list(self._processes):
             self._stop(process)
 
-    async def _exchange(self, job: bytes) -> Any:
+    async def _exchange(self, job: bytes, on_report: OnReport) -> Any:
         process = self._take()
         try:
-            answer = await process.exchange(job)
+            answer = await process.exchange(job, on_report)
         except BaseException:
             self._stop(process)
             raise
@@ -129,14 +135,19 @@ class _Process:
     def alive(self) -> bool:
         return self._child.poll() is None
 
-    async def exchange(self, job: bytes) -> Any:
+    async def exchange(self, job: bytes, on_report: OnReport) -> Any:
         self._streams = self._streams or await asyncio.open_connection(sock=self._socket)
         reader, writer = self._streams
         if not writer.is_closing():
             writer.write(job)
         try:
-            (length,) = LENGTH.unpack(await reader.readexactly(LENGTH.size))
-            return pickle.loads(await reader.readexactly(length))
+            while True:
+                (length,) = LENGTH.unpack(await reader.readexactly(LENGTH.size))
+                match pickle.loads(await reader.readexactly(length)):
+                    case (report,):
+                        on_report(report)
+                    case answer:
+                        return answer
         except asyncio.IncompleteReadError:
             raise EOFError("it ended during the job") from None
 

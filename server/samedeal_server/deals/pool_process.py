@@ -1,7 +1,8 @@
 """One process of a pool. It reads jobs from the socket on its standard input, and answers there.
 
 A job and its answer are each a pickle, after its length. The answer is `(result, None)`, or
-`(None, traceback)`. Keep the imports here few: they delay the first job of every process.
+`(None, traceback)`, and a `(report,)` may come before it any number of times. Keep the imports here
+few: they delay the first job of every process.
 """
 
 import os
@@ -25,6 +26,17 @@ def packed(value: object) -> bytes:
     return LENGTH.pack(len(data)) + data
 
 
+def report(value: object) -> None:
+    """For a job: pass a value to the caller's `on_report`."""
+    with open(0, "wb", closefd=False) as node:
+        node.write(packed((value,)))
+
+
+def lower_priority(niceness: int) -> None:
+    """Be at least this nice from now on."""
+    os.nice(max(niceness - os.nice(0), 0))
+
+
 def _read_jobs(jobs: queue.SimpleQueue[bytes]) -> None:
     """End the process as soon as the node is gone, even in the middle of a job."""
     with suppress(OSError, struct.error), open(0, "rb", closefd=False) as node:
@@ -45,14 +57,12 @@ def _answer(job: bytes) -> bytes:
 def main() -> None:
     jobs: queue.SimpleQueue[bytes] = queue.SimpleQueue()
     threading.Thread(target=_read_jobs, args=(jobs,), daemon=True).start()
-    low_priority = False
     with suppress(ConnectionError), open(0, "wb", closefd=False) as node:
         while True:
             node.write(_answer(jobs.get()))
             node.flush()
-            if not low_priority and time.process_time() > _LOW_PRIORITY_AFTER_CPU_S:
-                low_priority = True
-                os.nice(_LOW_PRIORITY)
+            if time.process_time() > _LOW_PRIORITY_AFTER_CPU_S:
+                lower_priority(_LOW_PRIORITY)
 
 
 if __name__ == "__main__":

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from samedeal_protocol import messages as m
 from samedeal_server.connection import Connection
 from samedeal_server.feature import Access, Feature, handles
+from samedeal_server.refusals import Refusal
 from samedeal_server.storage.store import Store
 
 
@@ -42,6 +43,14 @@ async def archived_races_of(store: Store, player: str) -> list[str]:
 async def _read(store: Store, race: str, even_sealed: bool) -> Finished:
     found = await store.call("races.state.read_record", race=race, even_sealed=even_sealed)
     return Finished(unpack(found["record"]), found["sealed"])
+
+
+def run_of(record: m.Record, player: str | None) -> m.RunRecord:
+    """The run of the player with this id, or with None the best."""
+    for run in record.runs:
+        if player in (None, run.player.id):
+            return run
+    raise Refusal(m.ErrorCode.NOT_FOUND, "That player has no run in that race.")
 
 
 class Replays(Feature):

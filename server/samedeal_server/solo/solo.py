@@ -2,23 +2,29 @@
 
 from samedeal_protocol import messages as m
 from samedeal_protocol.games import LEVELS
+from samedeal_server.analysis.cache import Cache
 from samedeal_server.connection import Connection
 from samedeal_server.deals.solver import Deal, Solver
 from samedeal_server.deals.supply import REQUEST_PATIENCE_S
 from samedeal_server.feature import Feature, handles
 from samedeal_server.races import ghosts
 from samedeal_server.races.dealer import Dealer, make_plan
-from samedeal_server.races.records import read_record
+from samedeal_server.races.records import read_record, run_of
 from samedeal_server.races.seats import Seats
 from samedeal_server.races.shapes import Plan
 from samedeal_server.refusals import Refusal, check_release_has
 from samedeal_server.storage.store import Store
 
+from .position import run_up_to
+
 _PRACTICE_LIMIT_S = 3600
 
 
 class Solo(Feature):
-    def __init__(self, store: Store, solver: Solver, dealer: Dealer, seats: Seats) -> None:
+    def __init__(
+        self, store: Store, solver: Solver, dealer: Dealer, seats: Seats, analyses: Cache
+    ) -> None:
+        self._analyses = analyses
         self._store = store
         self._solver = solver
         self._dealer = dealer
@@ -31,6 +37,18 @@ class Solo(Feature):
             race = await self._seat(
                 connection, make_plan(game, "practice", deal, _PRACTICE_LIMIT_S)
             )
+        await self._seats.begin(connection, race, ask.ref)
+
+    @handles(m.PracticeFrom, costly=True)
+    async def practice_from(self, connection: Connection, ask: m.PracticeFrom) -> None:
+        """The moves that lead there start the new run's log, so it is a run like any other."""
+        record = await read_record(self._store, ask.race)
+        check_release_has(record.game, record.mode)
+        game = self._dealer.games.get(record.game)
+        run = await run_up_to(ask, game, record, self._analyses)
+        plan = make_plan(game, "practice", _deal_of(record), _PRACTICE_LIMIT_S, head_start=run.seq)
+        plan.opening_score = run.score
+        race = await self._seat(connection, plan, "".join(f"{move}@0 " for move in run.moves))
         await self._seats.begin(connection, race, ask.ref)
 
     @handles(m.RaceHouse, costly=True)
@@ -50,15 +68,21 @@ class Solo(Feature):
     async def race_ghost(self, connection: Connection, ask: m.RaceGhost) -> None:
         record = await read_record(self._store, ask.race)
         check_release_has(record.game, record.mode)
-        run = next((run for run in record.runs if ask.player in (None, run.player.id)), None)
-        if run is None:
-            raise Refusal(m.ErrorCode.NOT_FOUND, "That player has no run in that race.")
+        run = run_of(record, ask.player)
+        if record.head_start:
+            message = "That run began part of the way through its deal, so it can't be raced."
+            raise Refusal(m.ErrorCode.NOT_ALLOWED, message)
         game = self._dealer.games.get(record.game)
-        deal = Deal(record.seed, None if record.solution is None else " ".join(record.solution))
-        plan = make_plan(game, "ghost", deal, record.time_limit_ms and record.time_limit_ms // 1000)
+        limit_s = record.time_limit_ms and record.time_limit_ms // 1000
+        plan = make_plan(game, "ghost", _deal_of(record), limit_s)
         ghost = ghosts.recording(game, record.seed, run)
         race = await self._seat(connection, ghosts.add_to(plan, ghost))
         await self._seats.begin(connection, race, ask.ref)
 
-    async def _seat(self, connection: Connection, plan: Plan) -> str:
-        return await self._dealer.seat("races.seating.seat_alone", plan, **connection.caller)
+    async def _seat(self, connection: Connection, plan: Plan, log: str | None = None) -> str:
+        script = "races.seating.seat_alone"
+        return await self._dealer.seat(script, plan, log=log, **connection.caller)
+
+
+def _deal_of(record: m.Record) -> Deal:
+    return Deal(record.seed, None if record.solution is None else " ".join(record.solution))

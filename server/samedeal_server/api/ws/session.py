@@ -2,7 +2,7 @@
 
 import asyncio
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Sequence
 
 import structlog
 
@@ -70,6 +70,12 @@ class Session(Connection):
         self._router.connection_closed(self, on_purpose=code == m.CloseCode.NORMAL)
 
     # What the features call
+
+    async def answer(self, ask: m.ClientMessage, work: Callable[[], Awaitable[m.Message]]) -> None:
+        try:
+            self.send(await work())
+        except Exception as error:
+            self._refuse(self._as_refusal(error, ask), ask.ref)
 
     def send_frame(self, frame: bytes) -> None:
         self._peer.send(frame)

@@ -1,0 +1,1 @@
+"""Analysing finished runs on request, in the time that play leaves over."""
