@@ -2,10 +2,16 @@
 
 from collections.abc import Callable
 
-from ..games import Run, get_game
-from ..messages import Analysis, Record, TurningPoint
-from .steps import first_step, lowered, steps_of
+from ..games import get_game
+from ..messages import Analysis, Record
+from .effort import effort_for
+from .last_win import LastWin
+from .moments import find_moments
+from .opponent import compare
+from .steps import steps_of
 from .timing import time_use
+from .track import Track
+from .turning_point import summary, turning_point
 
 __all__ = ["METHOD", "NoSuchRun", "OnProgress", "analyse"]
 
@@ -15,44 +21,80 @@ METHOD = 1
 #: Is told the stage, and the percentage of the whole that is done.
 OnProgress = Callable[[str, int], None]
 
+# The percentages at which each stage starts and ends.
+_STAGES = {"turning_point": (0, 50), "moments": (55, 95), "opponent": (95, 100)}
+
 
 class NoSuchRun(ValueError):
     """The record has no run by that player."""
 
 
 def analyse(record: Record, player: str, on_progress: OnProgress | None = None) -> Analysis:
-    """Analyse the run of the player with this id. The same record always gives the same result."""
+    """Analyse the run of the player with this id, in a record that verifies.
+
+    It takes a few seconds of CPU, and the same record always gives the same result. An exception
+    raised by `on_progress` ends it.
+    """
     run = next((run for run in record.runs if run.player.id == player), None)
     if run is None:
         raise NoSuchRun("That player has no run in this race.")
     game = get_game(record.game)
-    low, high, line = -1, len(run.moves) + 1, None
-    while high - low > 1:
-        seq = (low + high) // 2 if low >= 0 else 0
-        found = game.solve_from(Run(game, record.seed, run.moves[:seq]).board)
-        low, high, line = (low, seq, line) if found is None else (seq, high, found)
-        if on_progress:
-            on_progress("turning_point", 100 - 100 * (high - low) // (len(run.moves) + 2))
-    board = Run(game, record.seed, run.moves[: max(low, 0)]).board
-    point = None
-    if line and low < len(run.moves):
-        played, better = first_step(game, board, run.moves[low:]), first_step(game, board, line)
-        text = f"Move {low + 1} was to {lowered(played)}. A way to win was to {lowered(better)}."
-        point = TurningPoint(
-            seq=low, played=played, better=better, verdict="unknown", sight="unclear", text=text
-        )
+    effort, progress = effort_for(game), _Progress(on_progress)
+    track = Track(game, record.seed, run.moves)
+
+    found, report = LastWin(track), progress.stage("turning_point")
+    found.offer(len(track.moves), [])
+    found.offer(0, record.solution or [])
+    for winner in (other for other in record.runs if other.outcome == "cleared"):
+        found.offer(0, Track(game, record.seed, winner.moves).moves)
+    found.search(effort.positions, report)
+    line, steps, point = None, [], None
+    if found.won >= 0:
+        line = found.line
+        steps = list(steps_of(game, track.boards[found.won], line))
+        if found.won < len(track.moves):
+            point = turning_point(track, found, effort)
+
+    moments, report = [], progress.stage("moments")
+    if run.score < game.cards:
+        moments = find_moments(track, 0, run.score, effort.samples, report)
+
+    report = progress.stage("opponent")
+    other = next((other for other in record.runs if other is not run), None)
+    opponent = compare(track, run, other, effort.samples) if other else None
+    report(1)
     return Analysis(
         race=record.race,
         player=player,
         game=game.id,
         score=run.score,
         seq=len(run.moves),
-        winnable_until=None if line is None else low,
+        winnable_until=None if line is None else track.seqs[found.won],
         line=line,
-        steps=list(steps_of(game, board, line or [])),
-        summary="No win was found." if line is None else f"It was winnable after {low} moves.",
+        steps=steps,
+        summary=summary(track, found),
         turning_point=point,
-        moments=[],
+        moments=moments,
         time=time_use(run),
-        opponent=None,
+        opponent=opponent,
     )
+
+
+class _Progress:
+    """Turns each stage's share of its own work into a percentage, passed on whenever it rises."""
+
+    def __init__(self, on_progress: OnProgress | None) -> None:
+        self._on_progress = on_progress
+        self._percent = -1
+
+    def stage(self, name: str) -> Callable[[float], None]:
+        start, end = _STAGES[name]
+
+        def report(share: float) -> None:
+            percent = start + int(share * (end - start))
+            if self._on_progress and percent > self._percent:
+                self._percent = percent
+                self._on_progress(name, percent)
+
+        report(0)
+        return report

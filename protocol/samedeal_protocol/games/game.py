@@ -6,7 +6,7 @@ from contextlib import suppress
 from random import Random
 from typing import ClassVar, Literal
 
-from .board import Board, quoted
+from .board import Board, quoted, win_by
 from .deck import DECK, shuffle
 from .moves import card_move
 from .search import Budget, OutOfBudget, Verdict
@@ -103,6 +103,10 @@ class Game(ABC):
                 effort *= _WIDENING
         return Verdict("unknown", None, positions - budget.left)
 
+    def play_out(self, board: Board, rng: Random) -> int:
+        """The score that a quick player reaches from here, without reading unseen cards."""
+        return self.cards if board.won else self._play_out(board, rng)
+
     def tidy(self, board: Board, line: list[str]) -> list[str]:
         """A winning line made easier to follow, in ways that are particular to the game."""
         return line
@@ -181,6 +185,12 @@ class Game(ABC):
     def _prove(self, board: Board, budget: Budget) -> list[str] | None:
         """A winning line, or None if it is certain that there is none, or else `OutOfBudget`."""
         raise OutOfBudget
+
+    def _play_out(self, board: Board, rng: Random) -> int:
+        """`play_out`, for a board that isn't won. A game overrides this with something faster."""
+        board, choose = board.copy(), self.player("medium", rng.getrandbits(32))
+        win_by(board, choose)
+        return board.score
 
     def _try_proof(self, board: Board, positions: int, budget: Budget) -> Verdict | None:
         share = Budget(positions)

@@ -64,7 +64,7 @@ class TurningPoint(Model):
     )
     sight: str = Field(
         description="`seen` if the cards seen so far favoured the better move, `hindsight` if "
-        "they didn't, `unclear` if no better move is certain; an open set."
+        "they didn't; an open set."
     )
     text: Sentence
 

@@ -7,7 +7,7 @@ from ..board import Board, win_by
 from ..game import Game
 from ..search import Budget
 from ..view import STOCK, Advice, View
-from . import gestures, players, proof, rules, solver
+from . import gestures, players, playout, proof, rules, solver
 
 
 class BlondesAndBrunettes(Game):
@@ -38,6 +38,9 @@ class BlondesAndBrunettes(Game):
 
     def hint(self, view: View) -> str | None:
         return players.hint(view)
+
+    def _play_out(self, board: Board, rng: Random) -> int:
+        return playout.play_out(board, rng)
 
     def _solve(self, board: Board, effort: int, budget: Budget) -> list[str] | None:
         return solver.solve(board, effort, budget)

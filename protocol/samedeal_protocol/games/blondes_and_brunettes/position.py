@@ -58,6 +58,12 @@ def codes(cards: Iterable[str], base: str) -> bytes:
     return bytes([line * _LINE + height for line, height in lines])
 
 
+def places(cards: Iterable[str], base: str) -> bytes:
+    """Cards by their place on the circle of 26 kinds, from a base card. Each lies on the next."""
+    shift = RANKS.index(base)
+    return bytes([(KIND[card] - shift) % KINDS for card in cards])
+
+
 def position_of(piles: Mapping[str, Sequence[str]], stock: bytes, base: str) -> Position:
     wanted = 4 * (_ONE[0] + _ONE[_LINE])
     for pile in FOUNDATIONS:

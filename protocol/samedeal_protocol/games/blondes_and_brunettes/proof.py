@@ -10,14 +10,13 @@ from typing import NamedTuple
 
 from ..board import Board
 from ..search import Budget, exhaust
-from .position import codes, cost, every_step, key, position_of, spell
+from .position import codes, cost, every_step, key, places, position_of, spell
 from .rules import FOUNDATIONS, FULL, KINDS, TABLEAU
-
-# Here a card is its place on the circle of 26 kinds, from a base card. Each lies on the next.
-_PLACES = bytes(code // 16 * FULL + code % 16 for code in range(256))
 
 
 class _Loose(NamedTuple):
+    """A position of the looser game, with cards coded by `places`."""
+
     stock: bytes
     waste: bytes
     reserve: bytes
@@ -38,16 +37,13 @@ def prove(board: Board, budget: Budget) -> list[str] | None:
 
 
 def _loosened(board: Board, base: str) -> _Loose:
-    def places(cards: list[str]) -> bytes:
-        return codes(cards, base).translate(_PLACES)
-
     piles = board.piles
-    bottoms = places([card for pile in TABLEAU for card in piles[pile][:1]])
-    free = places([card for pile in (*TABLEAU, *FOUNDATIONS) for card in piles[pile]])
+    bottoms = places([card for pile in TABLEAU for card in piles[pile][:1]], base)
+    free = places([card for pile in (*TABLEAU, *FOUNDATIONS) for card in piles[pile]], base)
     return _Loose(
-        places(board._stock),
-        places(piles["w"]),
-        places(piles["r"]),
+        places(board._stock, base),
+        places(piles["w"], base),
+        places(piles["r"], base),
         bytes(bottoms.count(kind) for kind in range(KINDS)),
         bytes(free.count(kind) - bottoms.count(kind) for kind in range(KINDS)),
     )

@@ -7,7 +7,7 @@ from ..board import Board, win_by
 from ..game import Game, PileKind
 from ..search import Budget
 from ..view import STOCK, Advice, View
-from . import gestures, players, proof, rules, solver
+from . import gestures, players, playout, proof, rules, solver
 
 
 class Bobby(Game):
@@ -53,6 +53,9 @@ class Bobby(Game):
 
     def _tap_card(self, view: View, pile: str, index: int) -> list[str]:
         return self.slide_to(view, pile, index) or super()._tap_card(view, pile, index)
+
+    def _play_out(self, board: Board, rng: Random) -> int:
+        return playout.play_out(board, rng)
 
     def _solve(self, board: Board, effort: int, budget: Budget) -> list[str] | None:
         return solver.solve(board, effort, budget)

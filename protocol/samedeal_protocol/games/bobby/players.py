@@ -82,24 +82,24 @@ def _look_ahead(view: View) -> list[str]:
         return _turn(view)
     waste, f1, f2 = (ranks(view.piles[pile]) for pile in ("w", "f1", "f2"))
     tally = _WHOLE_DECK - tally_of(f1 + f2)
-    worths = [_worth_of_play(play, waste, tally, DEPTH) for play in options]
-    if (view.stock or view.redeals) and max(worths) < _worth_at_rest(f1, f2, tally):
+    worths = [worth_of_play(play, waste, tally, DEPTH) for play in options]
+    if (view.stock or view.redeals) and max(worths) < worth_at_rest(f1, f2, tally):
         return _turn(view)
     return spell(*options[worths.index(max(worths))][:2])
 
 
-def _worth_of_play(play: Play, waste: bytes, tally: int, depth: int) -> float:
+def worth_of_play(play: Play, waste: bytes, tally: int, depth: int) -> float:
     _, _, f1, f2 = play
     gain = relief(tally, waste[-1])
     waste, tally = waste[:-1], tally - ONE[waste[-1]]
-    worth = _worth_at_rest(f1, f2, tally)
+    worth = worth_at_rest(f1, f2, tally)
     if waste and depth > 1:
         for following in plays(waste[-1], f1, f2):
-            worth = max(worth, _worth_of_play(following, waste, tally, depth - 1))
+            worth = max(worth, worth_of_play(following, waste, tally, depth - 1))
     return gain + worth
 
 
-def _worth_at_rest(f1: bytes, f2: bytes, tally: int) -> float:
+def worth_at_rest(f1: bytes, f2: bytes, tally: int) -> float:
     """A link, or else the cards left that the two tops would take."""
     if linked(f1, f2):
         return LINK_WORTH

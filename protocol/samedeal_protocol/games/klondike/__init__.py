@@ -7,7 +7,7 @@ from ..board import Board
 from ..game import Game, Plan
 from ..search import Budget
 from ..view import STOCK, Advice, View
-from . import gestures, players, rules, solver
+from . import gestures, players, playout, rules, solver
 
 _SUMMARY = (
     "Get all 52 cards onto the four foundations, each suit from Ace up to King.\n"
@@ -54,6 +54,9 @@ class Klondike(Game):
 
     def _finish(self, view: View) -> list[str]:
         return gestures.finish(self.board_type.showing(view))
+
+    def _play_out(self, board: Board, rng: Random) -> int:
+        return playout.play_out(board, self.draws, rng)
 
     def _solve(self, board: Board, effort: int, budget: Budget) -> list[str] | None:
         return solver.solve(board, self.draws, effort, budget)

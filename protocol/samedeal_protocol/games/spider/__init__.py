@@ -8,7 +8,7 @@ from ..deck import RANKS, shuffled
 from ..game import Game
 from ..search import Budget
 from ..view import STOCK, Advice, View
-from . import gestures, players, rules, solver
+from . import gestures, players, playout, rules, solver
 
 
 class Spider(Game):
@@ -53,6 +53,9 @@ class Spider(Game):
 
     def _finish(self, view: View) -> list[str]:
         return win_by(self.board_type.showing(view), gestures.joining)
+
+    def _play_out(self, board: Board, rng: Random) -> int:
+        return playout.play_out(board, rng)
 
     def _solve(self, board: Board, effort: int, budget: Budget) -> list[str] | None:
         return solver.solve(board, self.looks * effort, budget)

@@ -69,6 +69,12 @@ def cost(position: Position) -> int:
     return sum([shape(pile).cost for pile in position])
 
 
+def score(position: Position, stock: int) -> int:
+    """The points that the table has now, with so many cards in the stock."""
+    face_down = sum(card >= _DOWN for pile in position for card in pile)
+    return 8 * FULL - stock - face_down - sum(shape(pile).runs for pile in position)
+
+
 def shows_unseen(position: Position) -> bool:
     return any(pile[-1] == _RANK_BITS for pile in position if pile)
 
