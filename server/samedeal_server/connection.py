@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import dataclass
 from typing import TypedDict
 
 from samedeal_protocol.messages import ClientMessage, Message, Player, encode
@@ -14,6 +15,15 @@ class Caller(TypedDict):
 
     player: str
     conn: str
+
+
+@dataclass(slots=True)
+class Broadcast:
+    """Messages for many connections, which are all written the same bytes."""
+
+    messages: list[bytes]
+    #: As websocket frames, once the first socket has encoded them.
+    encoded: bytes = b""
 
 
 class Connection(ABC):
@@ -59,6 +69,15 @@ class Connection(ABC):
     @abstractmethod
     def send_frame(self, frame: bytes) -> None:
         """Send a message that is JSON already."""
+
+    @abstractmethod
+    def broadcast(self, messages: Broadcast) -> None:
+        """Send messages that many others are sent too."""
+
+    @property
+    @abstractmethod
+    def is_behind(self) -> bool:
+        """Whether the client has left so much unread that it is better sent only later states."""
 
     @property
     @abstractmethod

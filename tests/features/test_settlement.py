@@ -13,7 +13,7 @@ from samedeal_server.app.features import CONTRIBUTIONS
 from samedeal_server.leaderboards import points
 from samedeal_server.races import ghosts
 from samedeal_server.races.settlement import work_out
-from samedeal_server.races.shapes import RaceState
+from samedeal_server.races.shapes import Ghost, RaceState
 from samedeal_server.ratings.strength import Strength
 from tests.rig.races import winnable
 
@@ -100,9 +100,14 @@ def test_only_todays_daily_earns_points(mode):
     assert write.daily_points == (earned if mode == "daily" else None)
 
 
+def against(ghost):
+    shown = Ghost(player=ghost.player, steps=ghosts.timeline(BOBBY, SEED, ghost))
+    return {"ghost": shown.model_dump_json(), "ghost_run": ghost.model_dump_json()}
+
+
 def test_a_ghost_that_is_beaten_keeps_the_moves_made_by_then_and_gets_no_history():
     ghost = ghosts.recording(BOBBY, SEED, played("ada", LINE, pace_ms=200))
-    record, _, writes = settled("ghost", played("ada", LINE), ghost_run=ghost.model_dump_json())
+    record, _, writes = settled("ghost", played("ada", LINE), **against(ghost))
     assert [(run.player.id, run.outcome) for run in record.runs] == [
         ("ada", "cleared"),
         ("ghost-ada", "beaten"),
@@ -113,7 +118,7 @@ def test_a_ghost_that_is_beaten_keeps_the_moves_made_by_then_and_gets_no_history
 
 def test_a_ghost_that_had_stopped_is_not_beaten():
     ghost = ghosts.recording(BOBBY, SEED, played("bo", LINE[:5], outcome="timeout"))
-    record = settled("ghost", played("ada", LINE), ghost_run=ghost.model_dump_json()).record
+    record = settled("ghost", played("ada", LINE), **against(ghost)).record
     assert (record.runs[1].outcome, record.runs[1].moves) == ("stopped", LINE[:5])
 
 
@@ -138,4 +143,4 @@ def test_a_ghost_has_the_score_and_time_of_its_run_whatever_was_undone(seed):
     source = played("bo", run.moves)
     ghost = ghosts.recording(BOBBY, SEED, source)
     assert (ghost.score, ghost.time_ms) == (source.score, source.time_ms)
-    settled("ghost", played("ada", []), ghost_run=ghost.model_dump_json())
+    settled("ghost", played("ada", []), **against(ghost))

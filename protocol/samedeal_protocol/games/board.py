@@ -3,7 +3,6 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping
 from functools import cache
-from types import MappingProxyType
 from typing import ClassVar, Self
 
 from .moves import CardMove, card_move, parsed
@@ -13,7 +12,7 @@ NO_LIMIT = -1
 
 _LONGEST_MOVE = 64
 _LONGEST_QUOTE = 40
-_NONE_FACE_DOWN: Mapping[str, tuple[str, ...]] = MappingProxyType({})
+_NONE_FACE_DOWN: Mapping[str, tuple[str, ...]] = {}
 
 
 class MoveError(ValueError):

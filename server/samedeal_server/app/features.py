@@ -25,6 +25,7 @@ from samedeal_server.profiles.profiles import Profiles, history_line
 from samedeal_server.races.dealer import Dealer
 from samedeal_server.races.offered_games import OfferedGames
 from samedeal_server.races.records import Replays
+from samedeal_server.races.replayer import Replayer
 from samedeal_server.races.seats import Seats
 from samedeal_server.races.settler import Settler
 from samedeal_server.races.subscriber import Subscribers
@@ -33,6 +34,7 @@ from samedeal_server.rooms.rooms import Rooms
 from samedeal_server.rooms.watch import RoomWatching
 from samedeal_server.solo.solo import Solo
 from samedeal_server.storage.store import Store
+from samedeal_server.watching.race_view import RaceViews
 from samedeal_server.watching.watching import Watching
 
 from .settings import Settings
@@ -56,15 +58,17 @@ def make_features(
     games = OfferedGames(settings.games)
     dealer = Dealer(store, games, solver, supply, settings.countdown)
 
-    subscribers = Subscribers(store)
+    replayer = Replayer()
+    subscribers = Subscribers(store, replayer)
+    race_views = RaceViews(store, background, subscribers, replayer)
     seats = Seats(subscribers)
-    watching = Watching(store, subscribers)
+    watching = Watching(store, race_views)
     queue = Queue(store, dealer, presence, seats)
     rooms = Rooms(store, dealer, background, wrong_codes)
     rematches = Rematches(store, dealer, background, seats)
     analyses = Cache(store)
     events = EventReader(store)
-    audiences = Audiences(store, background, events)
+    audiences = Audiences(store, background, replayer, events)
     director = Director(
         store,
         dealer,
@@ -84,7 +88,9 @@ def make_features(
     return [
         games,
         presence,
+        replayer,
         subscribers,
+        race_views,
         seats,
         watching,
         queue,
@@ -98,9 +104,9 @@ def make_features(
         Settler(store, background, settings.keep_races_days, CONTRIBUTIONS),
         Replays(store),
         Leaderboards(store),
-        RoomWatching(store, subscribers, watching, wrong_codes),
+        RoomWatching(store, background, race_views, watching, wrong_codes),
         Daily(store, solver, dealer, seats, networks.of),
-        Solo(store, solver, dealer, seats, analyses),
+        Solo(store, solver, replayer, dealer, seats, analyses),
         Analyses(store, analyses, quotas),
         Profiles(store),
         SignalKeeper(store),

@@ -10,10 +10,12 @@ from functools import partial
 from samedeal_protocol import messages as m
 from samedeal_protocol.messages.events import PUSHED_STANDINGS
 from samedeal_server.background import Background
-from samedeal_server.connection import Connection
+from samedeal_server.connection import Broadcast, Connection
 from samedeal_server.feature import Feature, Task, notified
 from samedeal_server.players.shapes import PlayerState
+from samedeal_server.races.replayer import Replayer
 from samedeal_server.storage.store import Store
+from samedeal_server.watching.view import in_turns, rest_s
 
 from .live import LiveView
 from .shapes import PlayersEvents
@@ -31,6 +33,8 @@ class _Audience:
     #: A hash of the frame that each was last pushed.
     sent: dict[Connection, int] = field(default_factory=dict)
     changed: bool = False
+    #: Whether the last push left out someone who was behind.
+    skipped: bool = False
     latest: Standings | None = None
 
 
@@ -45,9 +49,12 @@ class EventWatch:
 
 
 class Audiences(Feature):
-    def __init__(self, store: Store, background: Background, reader: EventReader) -> None:
+    def __init__(
+        self, store: Store, background: Background, replayer: Replayer, reader: EventReader
+    ) -> None:
         self._store = store
         self._background = background
+        self._replayer = replayer
         self._reader = reader
         self._by_event: dict[str, _Audience] = {}
         self._events_of: dict[Connection, set[str]] = {}
@@ -77,7 +84,8 @@ class Audiences(Feature):
 
     def recover(self) -> None:
         self._reader.forget()
-        for id in self._by_event:
+        for id, audience in self._by_event.items():
+            audience.live.forget()
             self.event_changed(id)
 
     @notified("event")
@@ -91,20 +99,27 @@ class Audiences(Feature):
             audience.changed = False
             while not (standings := await self._reader.read(id)).event.subscribed:
                 await self._store.call("events.state.subscribe", event=id)
-            self._push(id, audience, standings)
-            await asyncio.sleep(_PUSH_EVERY_S)
+            await self._push(id, audience, standings)
+            await asyncio.sleep(max(_PUSH_EVERY_S, rest_s(len(audience.sent))))
 
-    def _push(self, id: str, audience: _Audience, standings: Standings) -> None:
-        audience.latest, event = standings, standings.event
+    async def _push(self, id: str, audience: _Audience, standings: Standings) -> None:
+        audience.latest, audience.skipped, event = standings, False, standings.event
         shared = m.encode(standings.message(PUSHED_STANDINGS))
-        for connection in audience.members | audience.watchers:
-            own = standings.own(connection.asker)
+        to_all, everyone = Broadcast([shared]), audience.members | audience.watchers
+        lines = {connection: standings.own(connection.asker) for connection in everyone}
+        async for connection in in_turns(everyone):
+            if not (connection in audience.members or connection in audience.watchers):
+                continue
+            if connection.is_behind:
+                audience.skipped = True
+                continue
+            own = lines[connection]
             frame = (
                 b'%b,"own":%b}' % (shared[:-1], own.model_dump_json().encode()) if own else shared
             )
             if audience.sent.get(connection) != hash(frame):
                 audience.sent[connection] = hash(frame)
-                connection.send_frame(frame)
+                connection.broadcast(Broadcast([frame]) if own else to_all)
             if connection in audience.members:
                 organises = event.organiser and event.organiser.id == connection.player_id
                 if event.state == "finished" or not (own or organises):
@@ -114,11 +129,13 @@ class Audiences(Feature):
         while True:
             await asyncio.sleep(_LIVE_EVERY_S)
             for id, audience in self._by_event.items():
+                if audience.skipped:
+                    self.event_changed(id)
                 if audience.watchers:
                     self._background.start(f"push_live:{id}", partial(_push_live, audience))
 
     def _audience(self, id: str) -> _Audience:
-        return self._by_event.setdefault(id, _Audience(LiveView(self._store)))
+        return self._by_event.setdefault(id, _Audience(LiveView(self._store, self._replayer)))
 
     def _drop_member(self, id: str, connection: Connection) -> None:
         self._by_event[id].members.discard(connection)
@@ -136,6 +153,7 @@ class Audiences(Feature):
 
 async def _push_live(audience: _Audience) -> None:
     if audience.latest and audience.latest.event.racing:
-        frame = m.encode(await audience.live.read(audience.latest))
-        for connection in audience.watchers:
-            connection.send_frame(frame)
+        live = Broadcast([m.encode(await audience.live.read(audience.latest))])
+        async for connection in in_turns(audience.watchers):
+            if connection in audience.watchers and not connection.is_behind:
+                connection.broadcast(live)

@@ -1,11 +1,11 @@
 """What an event's watchers see of its races while they run."""
 
 from samedeal_protocol import messages as m
-from samedeal_protocol.games import GAMES, Run
+from samedeal_protocol.games import GAMES
 from samedeal_protocol.messages.events import PUSHED_STANDINGS
-from samedeal_server.races.shapes import RaceState
+from samedeal_server.races.replayer import Replayer
 from samedeal_server.storage.store import Store
-from samedeal_server.watching.watcher import played_on
+from samedeal_server.watching.runs import WatchedRuns
 
 from .scoring import CountedRun
 from .shapes import UnsettledRun, UnsettledRuns
@@ -15,10 +15,14 @@ _BOARDS = 4
 
 
 class LiveView:
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: Store, replayer: Replayer) -> None:
         self._store = store
+        self._replayer = replayer
         # The leaders' runs as last shown, by race and player.
-        self._runs: dict[tuple[str, str], Run] = {}
+        self._runs: dict[tuple[str, str], WatchedRuns] = {}
+
+    def forget(self) -> None:
+        self._runs = {}
 
     async def read(self, standings: Standings) -> m.EventLive:
         event = standings.event
@@ -50,12 +54,11 @@ class LiveView:
     async def _boards(self, leaders: list[UnsettledRun]) -> list[m.LiveBoard]:
         before, self._runs, boards = self._runs, {}, []
         for leader in leaders:
-            state = await self._store.fetch(
-                RaceState, "races.state.read_for_watcher", race=leader.race
-            )
-            if state.has_started and not state.result:
-                key, moves = (leader.race, leader.player), state.runs[leader.player].moves()
-                run = self._runs[key] = played_on(before.get(key), state, moves)
+            key = leader.race, leader.player
+            runs = before.get(key) or WatchedRuns(self._store, self._replayer, *key)
+            self._runs[key] = runs
+            state = await runs.read()
+            if not state.result and (run := runs.by_player.get(leader.player)):
                 shown = {"seq": run.seq, "base": run.board.base, "score": run.score}
                 fields = {"player": leader.player, "game": leader.game, **run.board.visible()}
                 boards.append(m.LiveBoard.model_validate(fields | shown))

@@ -15,7 +15,7 @@ def house(
     game: Game, seed: str, level: str, moves: Sequence[str], times_ms: Sequence[int]
 ) -> RunRecord:
     player = Player(id=f"house-{level}", name=f"House ({level})", bot=True, ghost="house")
-    return _played(game, seed, player, moves, times_ms, Outcome.STOPPED)
+    return _played(game, seed, player, moves, times_ms)
 
 
 def recording(game: Game, seed: str, run: RunRecord) -> RunRecord:
@@ -26,19 +26,30 @@ def recording(game: Game, seed: str, run: RunRecord) -> RunRecord:
         # Its own id, since a player may race themself.
         player = player.model_copy(update={"id": _PREFIX + player.id, "ghost": "run"})
     moves, times_ms = [run.moves[i] for i in standing], [run.times_ms[i] for i in standing]
-    return _played(game, seed, player, moves, times_ms, Outcome.STOPPED)
+    return _played(game, seed, player, moves, times_ms)
 
 
-def beaten_at(game: Game, seed: str, ghost: RunRecord, at_ms: int) -> RunRecord:
+def beaten_at(ghost: RunRecord, shown: Ghost, at_ms: int) -> RunRecord:
     """The ghost's run as far as it had got when its opponent cleared."""
     made = bisect_right(ghost.times_ms, at_ms)
     if made == len(ghost.moves):
         return ghost
-    moves, times_ms = ghost.moves[:made], ghost.times_ms[:made]
-    return _played(game, seed, ghost.player, moves, times_ms, Outcome.BEATEN)
+    best = shown.steps[shown.steps_by(at_ms) - 1]
+    so_far = {"moves": ghost.moves[:made], "times_ms": ghost.times_ms[:made]}
+    result = {"score": best.score, "time_ms": best.at_ms, "outcome": Outcome.BEATEN.value}
+    return ghost.model_copy(update=so_far | result)
 
 
-def add_to(plan: Plan, ghost: RunRecord) -> Plan:
+def against_house(plan: Plan, level: str, moves: Sequence[str], times_ms: Sequence[int]) -> Plan:
+    return _add_to(plan, house(get_game(plan.game), plan.seed, level, moves, times_ms))
+
+
+def against_run(plan: Plan, run: RunRecord) -> Plan:
+    """This plays the run three times."""
+    return _add_to(plan, recording(get_game(plan.game), plan.seed, run))
+
+
+def _add_to(plan: Plan, ghost: RunRecord) -> Plan:
     """Make the ghost the opponent in this race. Its clear ends the player's run."""
     steps = timeline(get_game(plan.game), plan.seed, ghost)
     plan.ghost = Ghost(player=ghost.player, steps=steps).model_dump_json()
@@ -85,7 +96,6 @@ def _played(
     player: Player,
     moves: Sequence[str],
     times_ms: Sequence[int],
-    otherwise: Outcome,
 ) -> RunRecord:
     run = Run(game, seed)
     best = _rises(run, moves, times_ms)[-1]
@@ -94,7 +104,7 @@ def _played(
         place=1,
         score=best.score,
         time_ms=best.at_ms,
-        outcome=run.outcome or otherwise.value,
+        outcome=run.outcome or Outcome.STOPPED.value,
         moves=list(moves),
         times_ms=list(times_ms),
     )

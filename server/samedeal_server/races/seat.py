@@ -105,7 +105,7 @@ class Seat(Subscriber):
         if not state.has_started:
             self.show(state)
             raise Refusal(m.ErrorCode.NOT_STARTED, "The race hasn't started: wait for the board.")
-        run = self._run_in(state)
+        run = state.own_run or await self._replayed(state)
         self.show(state, withhold=Send.BOARD | Send.BOARD_IF_CHANGED)
         self._send_board(run, state, ref)
 
@@ -145,6 +145,8 @@ class Seat(Subscriber):
             is_playing = stage_of(state, self.player, self.connection.id) is Stage.PLAYING
             if is_playing and not state.runs[self.player].dealt and not await self._deal_in():
                 return await self.read()
+            if is_playing:
+                state.own_run = await self._replayed(state)
         except (Refusal, StoreUnavailable) as error:
             # A race that a request merely named may be none of theirs. If it is, it is resumed.
             if isinstance(error, Refusal) or self._stage is Stage.ASKED_ABOUT:
@@ -198,7 +200,7 @@ class Seat(Subscriber):
         """Go to the stage that the store is at, and send what `SENDS` has for the way there."""
         before, self._stage = self._stage, stage_of(state, self.player, self.connection.id)
         send = SENDS[before][self._stage] & ~withhold
-        self._run = self._run_in(state) if self._stage is Stage.PLAYING else None
+        self._run = state.own_run
         if self._run:
             self._log = MoveLog(self.subscribers.store, state, self.connection.caller)
             self._may_undo = Flag.UNDO in state.flags
@@ -217,13 +219,14 @@ class Seat(Subscriber):
         if Send.END in send:
             self.connection.send(views.race_end(state))
 
-    def _run_in(self, state: RaceState) -> Run:
+    async def _replayed(self, state: RaceState) -> Run:
         """The run as stored. Its log comes with the state only if the cache doesn't match it."""
         own = state.runs[self.player]
         if own.log is None:
             assert self._run is not None
             return self._run
-        return Run(get_game(state.game), state.seed, own.moves())
+        opening = Run(get_game(state.game), state.seed)
+        return await self.subscribers.replayer.play_on(self.connection, opening, own.moves())
 
     def _send_start(self, state: RaceState, ref: Ref | None, is_new: bool) -> None:
         start = views.race_start(state, ref)

@@ -104,9 +104,8 @@ def _runs(state: RaceState) -> list[RunRecord]:
                 lag_ms=run.lag or None,
             )
         )
-    if state.ghost_run and runs[0].outcome == Outcome.CLEARED:
-        game = get_game(state.game)
-        runs.append(ghosts.beaten_at(game, state.seed, state.ghost_run, runs[0].time_ms))
+    if state.ghost and state.ghost_run and runs[0].outcome == Outcome.CLEARED:
+        runs.append(ghosts.beaten_at(state.ghost_run, state.ghost, runs[0].time_ms))
     elif state.ghost_run:
         runs.append(state.ghost_run)
     return runs

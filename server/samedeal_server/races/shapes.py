@@ -3,8 +3,9 @@
 from bisect import bisect_right
 from typing import Annotated, NamedTuple
 
-from pydantic import BeforeValidator, Field, Json, PlainSerializer
+from pydantic import BeforeValidator, Field, InstanceOf, Json, PlainSerializer
 
+from samedeal_protocol.games import MoveError, Run
 from samedeal_protocol.messages import DailyResult, Player, RunRecord, Standing
 from samedeal_server.storage.shapes import Items, Shape
 
@@ -80,8 +81,12 @@ class RunState(Shape):
     rating: str | None = None
     contested: int = 0
 
-    def moves(self) -> list[str]:
-        return self._log()[0::2]
+    def moves(self, after: int = 0) -> list[str]:
+        """Those in `log`, which has all but the first `after`. `MoveError` if it hasn't."""
+        words = self._log()
+        if len(words) != 2 * (self.seq - after):
+            raise MoveError(f"The log doesn't have {self.seq} moves.")
+        return words[0::2]
 
     def times_ms(self) -> list[int]:
         return list(map(int, self._log()[1::2]))
@@ -142,6 +147,8 @@ class RaceState(Shape):
     result: Json[Result] | None = None
     daily: DailyResult | None = None
     ended_by_host: list[str] | None = None
+    #: Not stored: a seat that has read the race adds the run, if it is being played there.
+    own_run: InstanceOf[Run] | None = None
 
     @property
     def ends_at(self) -> int:
@@ -152,6 +159,19 @@ class RaceState(Shape):
         """A ghost keeps to the clock of the one run that races it."""
         (run,) = self.runs.values()
         return run.clock_ms
+
+    @property
+    def next_change_ms(self) -> int | None:
+        """How long until the clock alone changes what is seen: the start, or a ghost's step."""
+        if self.ended_at is not None:
+            return None
+        if not self.has_started:
+            return self.starts_at - self.now
+        if self.ghost and (taken := self.ghost.steps_by(self.ghost_clock_ms)) < len(
+            self.ghost.steps
+        ):
+            return self.ghost.steps[taken].at_ms - self.ghost_clock_ms
+        return None
 
     @property
     def has_started(self) -> bool:

@@ -1,11 +1,9 @@
-"""Keeping a connection up to date on a race's scores, for a seat or for a watcher."""
+"""Telling all who follow a race of its changes, and keeping a connection up to date on scores."""
 
 import asyncio
 from abc import ABC, abstractmethod
 from collections.abc import Awaitable, Callable, Collection
-from typing import NamedTuple
-
-from pydantic_core import to_json
+from typing import NamedTuple, Protocol
 
 from samedeal_protocol.messages import CloseCode
 from samedeal_server.connection import Connection
@@ -13,7 +11,9 @@ from samedeal_server.feature import Feature, notified
 from samedeal_server.refusals import Refusal
 from samedeal_server.storage.store import Store
 
-from .shapes import Ghost, RaceState
+from . import views
+from .replayer import Replayer
+from .shapes import RaceState
 
 
 class Progress(NamedTuple):
@@ -21,20 +21,34 @@ class Progress(NamedTuple):
     outcome: str | None = None
 
 
+class Follower(Protocol):
+    """A seat, or the view that a race's watchers share."""
+
+    race: str
+
+    @property
+    def player(self) -> str | None: ...
+
+    def refresh_soon(self) -> None: ...
+
+    def score_rose(self, player: str, score: int) -> None: ...
+
+
 class Subscribers(Feature):
     """Who on this node is kept up to date on which race."""
 
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: Store, replayer: Replayer) -> None:
         self.store = store
-        self._by_race: dict[str, dict[Subscriber, None]] = {}
+        self.replayer = replayer
+        self._by_race: dict[str, dict[Follower, None]] = {}
 
-    def of(self, race: str) -> Collection["Subscriber"]:
+    def of(self, race: str) -> Collection[Follower]:
         return self._by_race.get(race, ())
 
-    def add(self, subscriber: "Subscriber") -> None:
+    def add(self, subscriber: Follower) -> None:
         self._by_race.setdefault(subscriber.race, {})[subscriber] = None
 
-    def discard(self, subscriber: "Subscriber") -> None:
+    def discard(self, subscriber: Follower) -> None:
         others = self._by_race.get(subscriber.race, {})
         others.pop(subscriber, None)
         if not others:
@@ -122,23 +136,16 @@ class Subscriber(ABC):
     def _send_progress(self, state: RaceState) -> None:
         """Send each run's progress that is new, and set a timer for what the clock brings next."""
         assert self.sent is not None
-        if state.result:
-            for standing in state.result.standings:
-                self._send_if_new(standing.player.id, standing.score, standing.outcome)
-            return
-        for player, run in state.runs.items():
-            if run.outcome is None and player in self.sent and self.sent[player].outcome:
+        for player, (score, outcome) in views.scores(state).items():
+            if outcome is None and player in self.sent and self.sent[player].outcome:
                 # A failover has lost the end of this run.
                 del self.sent[player]
             early = self._early_scores.pop(player, 0)
-            score = run.score if run.outcome else max(run.score, early)
-            self._send_if_new(player, score, run.outcome)
-        if state.ended_at is not None:
-            self._cancel_timer()
-        elif not state.has_started:
-            self._refresh_in(state.starts_at - state.now)
-        elif state.ghost:
-            self._show_ghost(state.ghost, state.ghost_clock_ms)
+            self._send_if_new(player, score if outcome else max(score, early), outcome)
+        self._cancel_timer()
+        if (ms := state.next_change_ms) is not None:
+            # A timer may fire up to a millisecond early, and would then find nothing to do.
+            self._timer = asyncio.get_running_loop().call_later((ms + 1) / 1000, self.refresh_soon)
 
     def _send_if_new(self, player: str, score: int, outcome: str | None) -> None:
         assert self.sent is not None
@@ -147,20 +154,7 @@ class Subscriber(ABC):
         has_risen = not sent.outcome and score > sent.score and player != self.player
         if has_just_ended or has_risen:
             self.sent[player] = Progress(score, outcome)
-            # This is the commonest frame after `moved`, so it too is built without its model.
-            frame = {"type": "progress", "race": self.race, "player": player}
-            self.connection.send_frame(to_json(frame | {"score": score, "outcome": outcome}))
-
-    def _show_ghost(self, ghost: Ghost, clock_ms: int) -> None:
-        steps, taken = ghost.steps, ghost.steps_by(clock_ms)
-        self._send_if_new(ghost.player.id, steps[taken - 1].score, steps[taken - 1].outcome)
-        if taken < len(steps):
-            self._refresh_in(steps[taken].at_ms - clock_ms)
-
-    def _refresh_in(self, ms: int) -> None:
-        self._cancel_timer()
-        # A timer may fire up to a millisecond early, and would then find nothing to do.
-        self._timer = asyncio.get_running_loop().call_later((ms + 1) / 1000, self.refresh_soon)
+            self.connection.send_frame(views.progress(self.race, player, score, outcome))
 
     def _cancel_timer(self) -> None:
         if self._timer:

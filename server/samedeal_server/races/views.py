@@ -51,6 +51,23 @@ def race_start(state: RaceState, ref: Ref | None) -> RaceStart:
     )
 
 
+def scores(state: RaceState) -> dict[str, tuple[int, str | None]]:
+    """Each run's score and outcome, a ghost's too."""
+    if state.result:
+        return {run.player.id: (run.score, run.outcome) for run in state.result.standings}
+    found = {player: (run.score, run.outcome) for player, run in state.runs.items()}
+    if (ghost := state.ghost) and state.ended_at is None:
+        step = ghost.steps[ghost.steps_by(state.ghost_clock_ms) - 1]
+        found[ghost.player.id] = step.score, step.outcome
+    return found
+
+
+def progress(race: str, player: str, score: int, outcome: str | None) -> bytes:
+    """This is the commonest frame after `moved`, so it too is built without its model."""
+    frame = {"type": "progress", "race": race, "player": player, "score": score, "outcome": outcome}
+    return to_json(frame)
+
+
 def table(race: str, run: Run) -> dict[str, Any]:
     """The fields that `board` and `watch_board` share."""
     board = run.board
@@ -60,6 +77,10 @@ def table(race: str, run: Run) -> dict[str, Any]:
 def board(race: str, run: Run, ends_at: int, lag_ms: int, ref: Ref | None) -> Board:
     legal = run.board.legal()
     return Board(ref=ref, **table(race, run), legal=legal, ends_at=ends_at, lag_ms=lag_ms or None)
+
+
+def watch_board(race: str, player: str, run: Run) -> bytes:
+    return to_json({"type": "watch_board", "player": player, **table(race, run)})
 
 
 def moved(race: str, run: Run, changed: tuple[str, ...], lag_ms: int, ref: Ref | None) -> bytes:

@@ -1,13 +1,13 @@
 """The position that a `practice_from` names."""
 
 from samedeal_protocol import messages as m
-from samedeal_protocol.games import MOVE_LIMIT, Game, Run
+from samedeal_protocol.games import MOVE_LIMIT
 from samedeal_server.analysis.cache import Cache, RunId
 from samedeal_server.races.records import run_of
 from samedeal_server.refusals import Refusal
 
 
-async def run_up_to(ask: m.PracticeFrom, game: Game, record: m.Record, analyses: Cache) -> Run:
+async def moves_up_to(ask: m.PracticeFrom, record: m.Record, analyses: Cache) -> list[str]:
     moves = run_of(record, ask.player).moves
     if ask.seq > len(moves):
         message = f"That run has {len(moves)} moves, so `seq` can't be {ask.seq}."
@@ -18,10 +18,7 @@ async def run_up_to(ask: m.PracticeFrom, game: Game, record: m.Record, analyses:
     if len(moves) >= MOVE_LIMIT:
         message = f"No move can follow that one: a run may have {MOVE_LIMIT:,}."
         raise Refusal(m.ErrorCode.NOT_ALLOWED, message)
-    run = Run(game, record.seed, moves)
-    if run.board.won:
-        raise Refusal(m.ErrorCode.NOT_ALLOWED, "That position is won: choose an earlier one.")
-    return run
+    return moves
 
 
 async def _start_of_line(ask: m.PracticeFrom, run: RunId, analyses: Cache) -> list[str]:

@@ -1,7 +1,7 @@
 """Starting a practice, a race against the house, or one against the ghost of a finished run."""
 
 from samedeal_protocol import messages as m
-from samedeal_protocol.games import LEVELS
+from samedeal_protocol.games import LEVELS, Run
 from samedeal_server.analysis.cache import Cache
 from samedeal_server.connection import Connection
 from samedeal_server.deals.solver import Deal, Solver
@@ -10,23 +10,31 @@ from samedeal_server.feature import Feature, handles
 from samedeal_server.races import ghosts
 from samedeal_server.races.dealer import Dealer, make_plan
 from samedeal_server.races.records import read_record, run_of
+from samedeal_server.races.replayer import Replayer
 from samedeal_server.races.seats import Seats
 from samedeal_server.races.shapes import Plan
 from samedeal_server.refusals import Refusal, check_release_has
 from samedeal_server.storage.store import Store
 
-from .position import run_up_to
+from .position import moves_up_to
 
 _PRACTICE_LIMIT_S = 3600
 
 
 class Solo(Feature):
     def __init__(
-        self, store: Store, solver: Solver, dealer: Dealer, seats: Seats, analyses: Cache
+        self,
+        store: Store,
+        solver: Solver,
+        replayer: Replayer,
+        dealer: Dealer,
+        seats: Seats,
+        analyses: Cache,
     ) -> None:
         self._analyses = analyses
         self._store = store
         self._solver = solver
+        self._replayer = replayer
         self._dealer = dealer
         self._seats = seats
 
@@ -45,7 +53,10 @@ class Solo(Feature):
         record = await read_record(self._store, ask.race)
         check_release_has(record.game, record.mode)
         game = self._dealer.games.get(record.game)
-        run = await run_up_to(ask, game, record, self._analyses)
+        moves = await moves_up_to(ask, record, self._analyses)
+        run = await self._replayer.play_on(connection, Run(game, record.seed), moves)
+        if run.board.won:
+            raise Refusal(m.ErrorCode.NOT_ALLOWED, "That position is won: choose an earlier one.")
         plan = make_plan(game, "practice", _deal_of(record), _PRACTICE_LIMIT_S, head_start=run.seq)
         plan.opening_score = run.score
         race = await self._seat(connection, plan, "".join(f"{move}@0 " for move in run.moves))
@@ -58,10 +69,9 @@ class Solo(Feature):
             raise Refusal(m.ErrorCode.BAD_MESSAGE, f"The levels are {', '.join(LEVELS)}.")
         async with self._dealer.deal(game, patience_s=REQUEST_PATIENCE_S) as deal:
             moves, times_ms = await self._solver.house_run(game.id, deal.seed, ask.level)
-            house = ghosts.house(game, deal.seed, ask.level, moves, times_ms)
-            race = await self._seat(
-                connection, ghosts.add_to(make_plan(game, "house", deal), house)
-            )
+            terms = make_plan(game, "house", deal), ask.level, moves, times_ms
+            plan = await self._replayer.call(connection, moves, ghosts.against_house, *terms)
+            race = await self._seat(connection, plan)
         await self._seats.begin(connection, race, ask.ref)
 
     @handles(m.RaceGhost, costly=True)
@@ -75,8 +85,8 @@ class Solo(Feature):
         game = self._dealer.games.get(record.game)
         limit_s = record.time_limit_ms and record.time_limit_ms // 1000
         plan = make_plan(game, "ghost", _deal_of(record), limit_s)
-        ghost = ghosts.recording(game, record.seed, run)
-        race = await self._seat(connection, ghosts.add_to(plan, ghost))
+        plan = await self._replayer.call(connection, run.moves * 3, ghosts.against_run, plan, run)
+        race = await self._seat(connection, plan)
         await self._seats.begin(connection, race, ask.ref)
 
     async def _seat(self, connection: Connection, plan: Plan, log: str | None = None) -> str:

@@ -9,6 +9,7 @@ from functools import partial
 
 from websockets.frames import CloseCode
 
+from samedeal_server.connection import Broadcast
 from samedeal_server.transport.peer import Peer, Receiver
 from samedeal_server.transport.websocket import WebSocket
 
@@ -92,6 +93,14 @@ class FlakyConnection:
     def send(self, frame: bytes) -> None:
         if not self._closing:
             self._answers.add(partial(self._send_answer, frame))
+
+    def broadcast(self, messages: Broadcast) -> None:
+        for frame in messages.messages:
+            self.send(frame)
+
+    @property
+    def is_behind(self) -> bool:
+        return self._socket.is_behind
 
     def close(self, code: int, reason: str) -> None:
         if not self._closing:

@@ -7,7 +7,15 @@ from websockets.frames import CloseCode, Frame, Opcode
 from websockets.protocol import State
 from websockets.server import ServerProtocol
 
-__all__ = ["BadMessage", "Message", "encode_ping", "encode_text", "open_protocol", "release"]
+__all__ = [
+    "BadMessage",
+    "Broadcast",
+    "Message",
+    "encode_ping",
+    "encode_text",
+    "open_protocol",
+    "release",
+]
 
 MAX_MESSAGE_BYTES = 4096
 MAX_FRAGMENTS = 128

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import Protocol
 
+from samedeal_server.connection import Broadcast
+
 
 class Peer(Protocol):
     """An open websocket, as a session sees it. No method blocks or raises."""
@@ -23,6 +25,13 @@ class Peer(Protocol):
 
     def send(self, frame: bytes) -> None:
         """Send UTF-8 JSON as one text frame. Does nothing once the socket is closing."""
+
+    def broadcast(self, messages: Broadcast) -> None:
+        """Like `send` for each."""
+
+    @property
+    def is_behind(self) -> bool:
+        """Whether the client has left much of what it was sent unread."""
 
     def close(self, code: int, reason: str) -> None: ...
 

@@ -9,6 +9,7 @@ import structlog
 from websockets.frames import CloseCode, Frame, Opcode
 from websockets.protocol import State
 
+from samedeal_server.connection import Broadcast
 from samedeal_server.transport import frames
 from samedeal_server.transport.peer import Receiver
 from samedeal_server.transport.round_trips import RoundTrips
@@ -88,6 +89,15 @@ class WebSocket(asyncio.Protocol):
 
     def send(self, frame: bytes) -> None:
         self._write(frames.encode_text(frame))
+
+    def broadcast(self, messages: Broadcast) -> None:
+        messages.encoded = messages.encoded or b"".join(map(frames.encode_text, messages.messages))
+        self._unwritten += messages.encoded
+        self._write_now()
+
+    @property
+    def is_behind(self) -> bool:
+        return self._backlog > 0
 
     def close(self, code: int, reason: str) -> None:
         if not self._open:

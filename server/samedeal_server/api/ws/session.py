@@ -10,7 +10,7 @@ from samedeal_protocol import messages as m
 from samedeal_protocol.messages.fields import Ref
 from samedeal_server import metrics
 from samedeal_server.api.pacing import Pace, metered
-from samedeal_server.connection import Connection, Update
+from samedeal_server.connection import Broadcast, Connection, Update
 from samedeal_server.errors import StoreUnavailable
 from samedeal_server.races.lag import round_trip_ms
 from samedeal_server.refusals import Refusal
@@ -79,6 +79,13 @@ class Session(Connection):
 
     def send_frame(self, frame: bytes) -> None:
         self._peer.send(frame)
+
+    def broadcast(self, messages: Broadcast) -> None:
+        self._peer.broadcast(messages)
+
+    @property
+    def is_behind(self) -> bool:
+        return self._peer.is_behind
 
     @property
     def round_trips_ms(self) -> Sequence[float]:

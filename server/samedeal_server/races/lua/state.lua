@@ -60,12 +60,17 @@ function state.read_for_player(args)
   return found
 end
 
--- At an open table, every log comes too.
+-- At an open table that has started, each log comes too, or that of the player `args.only`, less the
+-- bytes that `args.known` has of it.
 function state.read_for_watcher(args)
   local found = state.of(args.race)
   if not found then return races.unknown(args.race) end
-  if found.open_table then
-    for id in pairs(found.runs) do state.add_log(found, id) end
+  if found.open_table and clock.now >= tonumber(found.starts_at) then
+    for id, run in pairs(found.runs) do
+      if id == (args.only or id) then
+        run.log = db.call('GETRANGE', races.log_key(args.race, id), args.known[id] or 0, -1)
+      end
+    end
   end
   return found
 end
