@@ -9,7 +9,6 @@ from websockets.server import ServerProtocol
 
 __all__ = [
     "BadMessage",
-    "Broadcast",
     "Message",
     "encode_ping",
     "encode_text",
