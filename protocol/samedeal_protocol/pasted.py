@@ -91,6 +91,12 @@ def token(text: str) -> str:
     return _last_word((link and link.after("key")) or text)
 
 
+def recovery_code(text: str) -> str:
+    """A recovery code without its dashes, from the code in any letter case or from its link."""
+    link = page_link(text)
+    return room_code((link and link.after("recover")) or text)
+
+
 def invite_keys(text: str) -> list[str]:
     """What an invite key or its link may mean, to be tried in order.
 

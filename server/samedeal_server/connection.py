@@ -29,7 +29,7 @@ class Broadcast:
 class Connection(ABC):
     """It does one thing at a time: a request, or an update between two requests."""
 
-    __slots__ = ("address", "admitted", "asked_at", "id", "identified", "player")
+    __slots__ = ("address", "admitted", "asked_at", "id", "identified", "player", "token_hash")
 
     def __init__(self, id: str, address: str) -> None:
         #: NODE:NUMBER, which no other connection on any node has.
@@ -41,6 +41,8 @@ class Connection(ABC):
         #: From `identify`: whether a private server lets it look, and whose token it has shown.
         self.admitted = False
         self.identified: Player | None = None
+        #: Of the token in `hello`, or else in `identify`. It may have been signed out since.
+        self.token_hash: str | None = None
         #: The earliest that the request in hand can have been sent, by the store's clock.
         self.asked_at = 0
 

@@ -64,6 +64,7 @@ class Story:
         """Play what is over by the end. Returns the players who took part."""
         ada, bo, cy, cheat = await self.join("Ada", 'Бо "柏" \\ 🂡', "Cy", "Cheat")
         bots = await self.join("Bot 1", "Bot 2", bot=True)
+        await ada.do("register", handle="ada", password="a frozen password")
         await self.clear("ranked", ada, bo)
         for player in ada, bo:
             await player.do("rematch", race=player.race)

@@ -17,7 +17,7 @@ from tests.rig.wire import Wire
 
 STEP = re.compile(r"(\w+) +(>|<|drops$|is closed:) *(.*)")
 # What the server makes up. A room's `code` is one too, but not an error's.
-NAMES = {"race", "id", "player", "token", "room", "date", "event"}
+NAMES = {"race", "id", "player", "token", "room", "date", "event", "recovery_code"}
 # Only the type of these is promised, as of every field that ends in `_at`.
 TIMES = {"now", "time_ms", "times_ms", "first_move_by"}
 # These are there or not by how quick the network was.

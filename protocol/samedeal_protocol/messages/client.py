@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from .accounts import AccountRequest
 from .analysis import AnalysisRequest
 from .events import EventRequest
 from .fields import Date, GameId, Id, Message, Name, RaceId, Seed, TypedCode, optional
@@ -258,6 +259,7 @@ ClientMessage = Annotated[
     | Identify
     | Ping
     | SetName
+    | AccountRequest
     | Queue
     | QueueAny
     | LeaveQueue

@@ -8,6 +8,8 @@ class ErrorCode(StrEnum):
     UNSUPPORTED_PROTOCOL = "unsupported_protocol"
     HELLO_REQUIRED = "hello_required"
     BAD_TOKEN = "bad_token"
+    BAD_CREDENTIALS = "bad_credentials"
+    HANDLE_TAKEN = "handle_taken"
     INVITE_REQUIRED = "invite_required"
     BANNED = "banned"
     SEAT_TAKEN = "seat_taken"
@@ -36,6 +38,7 @@ class CloseCode(IntEnum):
     SERVER_FAULT = 1011
     RESTARTING = 1012
     REPLACED = 4001
+    SIGNED_OUT = 4002
     BANNED = 4003
 
 

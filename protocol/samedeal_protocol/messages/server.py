@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from .accounts import AccountAnswer
 from .analysis import AnalysisAnswer
 from .events import EventAnswer
 from .fields import Commitment, GameId, Message, Mode, Model, RaceId, Score, optional
@@ -55,7 +56,7 @@ class Pong(Message):
 
 
 class Renamed(Message):
-    """You or the operator changed your name. The records of past races keep the former one."""
+    """Your name has changed, or you have got a handle. Past races' records stay as they are."""
 
     type: Literal["renamed"] = "renamed"
     player: Player = Field(description="You.")
@@ -378,6 +379,7 @@ ServerMessage = Annotated[
     | Identified
     | Pong
     | Renamed
+    | AccountAnswer
     | Queued
     | LeftQueue
     | Room

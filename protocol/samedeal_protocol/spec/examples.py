@@ -3,6 +3,7 @@
 from typing import Any
 
 from ..games import Run, commitment, get_game
+from .account_examples import ACCOUNT_EXAMPLES
 from .analysis_examples import ANALYSIS_ANSWERS, ANALYSIS_REQUESTS
 from .event_examples import EVENT_ANSWERS, EVENT_REQUESTS
 
@@ -24,6 +25,7 @@ def examples() -> dict[str, Fields]:
     """One frame for each `type`."""
     every = _requests() | EVENT_REQUESTS | _answers() | EVENT_ANSWERS
     every |= ANALYSIS_REQUESTS | ANALYSIS_ANSWERS
+    every |= ACCOUNT_EXAMPLES
     return {kind: {"type": kind, **fields} for kind, fields in every.items()}
 
 

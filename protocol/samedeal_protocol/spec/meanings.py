@@ -17,8 +17,16 @@ ERRORS = {
         "Send `hello` first.",
     ),
     ErrorCode.BAD_TOKEN: (
-        "This server has no player with that token.",
-        "Check the address. To start afresh, send `hello` without a token.",
+        "This server has no player with that token, or the token has been signed out.",
+        "Check the address. Then `sign_in`, or start afresh by `hello` without a token.",
+    ),
+    ErrorCode.BAD_CREDENTIALS: (
+        "The handle or the password is wrong, or the recovery code is wrong, used or expired.",
+        "Ask the player again. Don't retry by yourself: wrong passwords are counted.",
+    ),
+    ErrorCode.HANDLE_TAKEN: (
+        "The handle is reserved, or is another account's up to letter case and look-alikes.",
+        "Ask the player for another.",
     ),
     ErrorCode.INVITE_REQUIRED: (
         "The server is private, and a new player's `invite` is missing or wrong.",
@@ -98,6 +106,10 @@ CLOSES: dict[int, tuple[str, str]] = {
     CloseCode.REPLACED: (
         "The same player has said `hello` on a newer connection.",
         "Don't reconnect, or the two will take turns to evict each other.",
+    ),
+    CloseCode.SIGNED_OUT: (
+        "This connection's token has been signed out, or its player deleted.",
+        "Reconnect. The token then gets `bad_token`.",
     ),
     CloseCode.BANNED: ("The operator has banned this player.", "Don't reconnect."),
 }

@@ -85,7 +85,8 @@ def _kind(field: Json, show_null: bool = True) -> str:
     if field["type"] == "array":
         return f"list of {_kind(field['items'])}"
     if field["type"] == "object":
-        return f"map to {_kind(field['additionalProperties'])}"
+        values = field["additionalProperties"]
+        return "object" if values is True else f"map to {_kind(values)}"
     if "minimum" in field:
         return f"integer, {field['minimum']:,} to {field['maximum']:,}"
     if "minLength" in field:

@@ -2,7 +2,7 @@
 
 import typer
 
-from . import backup, look_up, moderate, schedule, suspects
+from . import admin_accounts, backup, look_up, moderate, schedule, suspects
 
 app = typer.Typer(
     help="Look after a Samedeal server.",
@@ -22,6 +22,8 @@ for command in (
     moderate.unban,
     moderate.strike,
     moderate.unstrike,
+    admin_accounts.recovery_link,
+    admin_accounts.delete,
     look_up.log,
     schedule.schedule_event,
     schedule.events,

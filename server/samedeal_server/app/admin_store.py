@@ -25,7 +25,8 @@ RedisUrlOption = Annotated[
 
 
 def who(player: Player) -> str:
-    return f"{player.id} ({plain(player.name)})"
+    handle = f" @{player.handle}" if player.handle else ""
+    return f"{player.id}{handle} ({plain(player.name)})"
 
 
 def on_store(

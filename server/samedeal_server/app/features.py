@@ -1,6 +1,10 @@
 """A node's features, each made with the few services that it needs. A new one is added here."""
 
 from samedeal_server import rates
+from samedeal_server.accounts.accounts import Accounts
+from samedeal_server.accounts.guard import Guard
+from samedeal_server.accounts.own_data import OwnData
+from samedeal_server.accounts.passwords import Passwords
 from samedeal_server.analysis.cache import Cache
 from samedeal_server.analysis.requests import Analyses
 from samedeal_server.background import Background
@@ -55,6 +59,8 @@ def make_features(
     wrong_codes = rates.AddressLimit(
         "wrong codes", None if lifted else rates.WRONG_CODES, store.now
     )
+    passwords = Passwords(store.now, lifted)
+    guard = Guard(store, passwords, quotas)
     games = OfferedGames(settings.games)
     dealer = Dealer(store, games, solver, supply, settings.countdown)
 
@@ -101,6 +107,8 @@ def make_features(
         EventChanges(store, games, events, director, quotas, wrong_codes),
         EventLookups(store, events, audiences, watching, wrong_codes),
         Guests(store, presence, settings.invite_key, quotas, wrong_codes),
+        Accounts(store, passwords, guard),
+        OwnData(store, guard),
         Settler(store, background, settings.keep_races_days, CONTRIBUTIONS),
         Replays(store),
         Leaderboards(store),

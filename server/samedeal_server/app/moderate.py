@@ -21,7 +21,10 @@ _REASON_LENGTH = 500
 
 # A command line can hold bytes that are no text. `plain` turns them into escapes.
 PlayerArgument = Annotated[
-    str, typer.Argument(help="The player's id or name, or a link to their profile.", callback=plain)
+    str,
+    typer.Argument(
+        help="The player's id, name or @handle, or their profile's link.", callback=plain
+    ),
 ]
 RaceArgument = Annotated[
     str,

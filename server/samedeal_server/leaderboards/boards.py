@@ -16,6 +16,14 @@ from . import points
 
 _PAGE = 20
 _BOARDS = ("established", "rating", "daily", "season", "fastest")
+# A day's board is kept for 732 days from its last result, which may come on the next day.
+_BOARD_DAYS = 733
+
+
+async def board_dates(store: Store) -> list[str]:
+    """The days that may have boards, up to tomorrow, since midnight may come first."""
+    today = await store.exact_now() // DAY_MS
+    return [date_of(day) for day in range(today - _BOARD_DAYS, today + 2)]
 
 
 class StoredEntry(Shape):

@@ -3,14 +3,11 @@
 from typing import Any
 
 from samedeal_protocol.messages import Player
-from samedeal_server.days import DAY_MS, date_of
+from samedeal_server.leaderboards.boards import board_dates
 from samedeal_server.storage.shapes import Shape
 from samedeal_server.storage.store import Store
 
 from .actions import Operator
-
-# A day's board is kept for 732 days from its last result, which may come on the next day.
-_BOARD_DAYS = 733
 
 
 class Change(Shape):
@@ -31,13 +28,15 @@ class Moderator:
         return await self._change("moderation.moderation.rename", player, name=name, lock=lock)
 
     async def ban(self, player: str) -> Change:
-        return await self._change("moderation.moderation.ban", player, dates=await self._dates())
+        dates = await board_dates(self._store)
+        return await self._change("moderation.moderation.ban", player, dates=dates)
 
     async def unban(self, player: str) -> Change:
-        return await self._change("moderation.moderation.unban", player, dates=await self._dates())
+        dates = await board_dates(self._store)
+        return await self._change("moderation.moderation.unban", player, dates=dates)
 
     async def strike(self, player: str, race: str) -> Change:
-        dates = await self._dates()
+        dates = await board_dates(self._store)
         return await self._change("moderation.moderation.strike", player, race=race, dates=dates)
 
     async def unstrike(self, player: str, race: str) -> Change:
@@ -46,8 +45,3 @@ class Moderator:
     async def _change(self, script: str, player: str, **args: Any) -> Change:
         operator = self._operator.model_dump()
         return await self._store.fetch(Change, script, player=player, operator=operator, **args)
-
-    async def _dates(self) -> list[str]:
-        """The days that may have boards, up to tomorrow, since midnight may come first."""
-        today = await self._store.exact_now() // DAY_MS
-        return [date_of(day) for day in range(today - _BOARD_DAYS, today + 2)]

@@ -5,6 +5,7 @@ from contextlib import suppress
 
 from samedeal_protocol import pasted
 from samedeal_protocol.messages import ErrorCode, Player, Record, clean_name
+from samedeal_protocol.messages.accounts import HANDLE_LENGTHS
 from samedeal_server.races import records
 from samedeal_server.refusals import Refusal
 from samedeal_server.storage.shapes import Items, Shape
@@ -31,7 +32,7 @@ class _Players(Shape):
 
 
 async def identify(store: Store, text: str) -> Found:
-    """The one player that an id, a link to a profile or a name means.
+    """The one player that an id, a link to a profile, a name or a @handle means.
 
     An id comes before a name, so that nobody can shield a player by taking their id as a name.
     """
@@ -55,7 +56,9 @@ async def search(store: Store, text: str, most: int) -> tuple[list[Found], int]:
     wanted, matches = _folded(text), set()
     async for step in store.scan("players.names.read_some"):
         matches |= {(len(name), name, id) for name, id in step["names"] if wanted in _folded(name)}
-    return await _read(store, [id for *_, id in sorted(matches)[:most]]), len(matches)
+    # An account can match by both its name and its handle.
+    ids = list(dict.fromkeys(id for *_, id in sorted(matches)))
+    return await _read(store, ids[:most]), len(ids)
 
 
 async def read_record(store: Store, operator: Operator, race: str) -> tuple[Record, bool]:
@@ -73,12 +76,12 @@ async def _read(store: Store, ids: list[str], name: str | None = None) -> list[F
 
 
 def _as_names(text: str) -> list[str]:
-    """The text as typed, and then without what may have been pasted around it."""
+    """The text as typed, and then without what may have been pasted around it; then as a handle."""
     names = []
     for reading in text, pasted.unwrapped(text):
         with suppress(ValueError):
-            names.append(clean_name(reading))
-    return names
+            names.append(clean_name(reading, longest=HANDLE_LENGTHS[-1] + 1))
+    return names + [f"@{name}" for name in names]
 
 
 def _folded(text: str) -> str:

@@ -58,6 +58,8 @@ class Guests(Feature):
     @handles(m.Identify, access=Access.ANYONE)
     async def identify(self, connection: Connection, ask: m.Identify) -> m.Identified:
         connection.admitted, connection.identified = False, None
+        if not connection.player:
+            connection.token_hash = None
         if ask.token is None:
             self._check_invite(connection.address, ask.invite)
             answer = m.Identified()
@@ -65,6 +67,7 @@ class Guests(Feature):
             answer = await self._store.fetch(
                 m.Identified, "players.requests.identify", token=token_hash(ask.token)
             )
+            connection.token_hash = connection.token_hash or token_hash(ask.token)
         connection.admitted, connection.identified = True, answer.player
         return answer.model_copy(update={"ref": ask.ref})
 

@@ -31,9 +31,10 @@ class _Present:
         await self.presence.catch_up(self.connection, await self.presence.read(self.connection))
 
 
-def _tell_if_renamed(connection: Connection, name: str | None) -> None:
-    if name and connection.player and connection.player.name != name:
-        connection.player = connection.player.model_copy(update={"name": name})
+def _tell_if_renamed(connection: Connection, state: PlayerState) -> None:
+    was = connection.player
+    if state.name and was and (was.name, was.handle) != (state.name, state.handle):
+        connection.player = was.model_copy(update={"name": state.name, "handle": state.handle})
         connection.send(Renamed(player=connection.player))
 
 
@@ -70,6 +71,7 @@ class Presence(Feature):
                 asked_at=connection.asked_at,
             )
             connection.player, present.since = greeted.player, greeted.since
+            connection.token_hash = token_hash
             return await self.read(connection)
         except Refusal:
             del self._present[connection.id]
@@ -82,16 +84,21 @@ class Presence(Feature):
 
     async def read(self, connection: Connection) -> PlayerState:
         return await self._store.fetch(
-            PlayerState, "players.requests.read_state", player=connection.player_id
+            PlayerState,
+            "players.requests.read_state",
+            player=connection.player_id,
+            token=connection.token_hash,
         )
 
     async def catch_up(
         self, connection: Connection, state: PlayerState, arriving: bool = False
     ) -> None:
         if state.conn == connection.id:
-            _tell_if_renamed(connection, state.name)
+            _tell_if_renamed(connection, state)
             for step in self.catch_up_steps:
                 await step(connection, state, arriving)
+        elif state.signed_out:
+            connection.close(CloseCode.SIGNED_OUT, "signed out")
         elif state.banned:
             connection.close(CloseCode.BANNED, "banned")
         elif state.since > self._present[connection.id].since:

@@ -26,7 +26,10 @@ class PlayerState(Shape):
     conn: str | None = None
     since: int = 0
     banned: bool = False
+    #: Whether the token of the connection that asks no longer works.
+    signed_out: bool = False
     name: str | None = None
+    handle: str | None = None
     welcome: WelcomeFields
     sections: dict[str, Any]
 

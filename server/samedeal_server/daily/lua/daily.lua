@@ -24,6 +24,13 @@ local function tried_key(game, date) return 'sd:tried:' .. game .. ':' .. date e
 
 function daily.attempt_of(id, game, date) return db.call('HGET', tried_key(game, date), id) or nil end
 
+function daily.forget_attempts(id, dates)
+  for _, field in ipairs(db.call('HKEYS', players.key(id))) do
+    local game = field:match('^streak:(.+)')
+    for _, date in ipairs(game and dates or {}) do db.call('HDEL', tried_key(game, date), id) end
+  end
+end
+
 -- A streak lasts for 48 hours from an attempt, so that two of a player's own days keep it wherever
 -- UTC's midnight falls in them. An attempt stored without its time counts from the start of its day.
 function daily.streak_of(id, game)

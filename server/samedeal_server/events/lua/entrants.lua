@@ -63,18 +63,23 @@ entrants.join = presence.as_player(function(me, args)
   end)(args)
 end)
 
+function entrants.withdraw(event, player)
+  if not event or entrants.status(event.event, player) ~= 'in' then return end
+  local id = event.event
+  if event.state == 'running' then
+    entrants.set_status(id, player, 'paused')
+  elseif event.state == 'open' then
+    db.call('HDEL', events.entrants_key(id), player)
+    db.call('HINCRBY', events.key(id), 'total', -1)
+    if event.organiser_id ~= player then events.remove_from_player(player, id) end
+    events.changed(id)
+  end
+end
+
 entrants.leave = presence.as_player(function(me, args)
   return events.about(function(event)
-    local id, status = event.event, entrants.status(event.event, me)
-    if status == 'in' and event.state == 'running' then
-      entrants.set_status(id, me, 'paused')
-    elseif status == 'in' and event.state == 'open' then
-      db.call('HDEL', events.entrants_key(id), me)
-      db.call('HINCRBY', events.key(id), 'total', -1)
-      if event.organiser_id ~= me then events.remove_from_player(me, id) end
-      events.changed(id)
-    end
-    return {event = id}
+    entrants.withdraw(event, me)
+    return {event = event.event}
   end)(args)
 end)
 

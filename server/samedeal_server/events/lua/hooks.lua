@@ -80,6 +80,11 @@ function on.player_gone(player)
   end
 end
 
+-- In an event that has started, their results stay among the others', with no name.
+function on.player_deleted(player)
+  for _, id in ipairs(events.of_player(player)) do entrants.withdraw(events.find(id), player) end
+end
+
 function on.player_renamed(player)
   for _, id in ipairs(events.of_player(player)) do events.changed(id) end
 end

@@ -19,6 +19,15 @@ function on.run_settled(race, run)
   if run.daily_points then results.add_daily(id, race.game, race.date, run.daily_points) end
 end
 
+function on.export_player(id, data)
+  for _, game in ipairs(ratings.games_of(id)) do
+    for race, time_ms in pairs(db.as_table(db.call('ZRANGE', results.clears_key(game, id), 0, -1, 'WITHSCORES'))) do
+      data.rated_clears = data.rated_clears or {}
+      table.insert(data.rated_clears, {game = game, race = race, time_ms = tonumber(time_ms)})
+    end
+  end
+end
+
 function on.forget_player(id)
   for _, game in ipairs(ratings.games_of(id)) do
     established.remove(id, game)

@@ -20,6 +20,18 @@ function actions.add(command, args, detail)
   db.call('LTRIM', 'sd:actions', 0, ACTIONS_KEPT - 1)
 end
 
+-- The log keeps what was done to a deleted player, but not what they were called.
+function actions.remove_name(id)
+  for i, stored in ipairs(db.call('LRANGE', 'sd:actions', 0, -1)) do
+    local action = stored:find(id, 1, true) and cjson.decode(stored)
+    if action and action.player and action.player.id == id then
+      action.player = players.public(id)
+      if action.command == 'rename' then action.detail = nil end
+      db.call('LSET', 'sd:actions', i - 1, cjson.encode(action))
+    end
+  end
+end
+
 function actions.read_all() return {actions = db.call('LRANGE', 'sd:actions', 0, -1)} end
 
 return actions

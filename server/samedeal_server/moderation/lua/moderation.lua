@@ -26,19 +26,6 @@ local function changing_player(change)
   end
 end
 
--- A race keeps the names that it was seated with, and its result and record take them from there.
-local function rename_in_unsettled_races(id, name)
-  for _, race in ipairs(db.words(db.call('HGET', players.key(id), 'unsettled'))) do
-    local seats = cjson.decode(db.call('HGET', races.key(race), 'seats') or '[]')
-    for _, seat in ipairs(seats) do
-      if seat.player.id == id then
-        seat.player.name = name
-        db.call('HSET', races.key(race), 'seats', cjson.encode(seats))
-      end
-    end
-  end
-end
-
 moderation.rename = changing_player(function(id, args)
   local was = db.get(players.key(id), 'name', 'name_locked')
   if was.name == args.name and (was.name_locked ~= nil) == args.lock then return {changed = false} end
@@ -46,7 +33,7 @@ moderation.rename = changing_player(function(id, args)
   db.call('HDEL', players.key(id), 'name_locked')
   if args.lock then db.call('HSET', players.key(id), 'name_locked', '1') end
   players.rename(id, args.name)
-  rename_in_unsettled_races(id, args.name)
+  races.rename_in_unsettled(id)
   presence.notify(id)
   return {changed = true}
 end)
@@ -56,9 +43,7 @@ moderation.ban = changing_player(function(id, args)
   entries.hide(id, args.dates)
   actions.add('ban', args)
   hooks.run('release_player', id)
-  presence.notify(id)
-  local conn = presence.connection_of(id)
-  if conn then presence.disconnect(conn) end
+  presence.shut_out(id)
   return {changed = true}
 end)
 

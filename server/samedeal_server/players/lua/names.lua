@@ -1,6 +1,7 @@
 -- Players by their names, for operators. Lua knows the letter case only of A to Z.
 --
--- sd:names  zset  "name  PLAYER" for each player, in lower case. No name has two spaces in a row
+-- sd:names  zset  "name  PLAYER" for each player, and "@handle  PLAYER" for each account, in lower
+--                 case. No name has two spaces in a row
 
 local db = require('storage.db')
 

@@ -1,5 +1,6 @@
 -- A player has one connection, named NODE:NUMBER. Their hash has it as `conn`, and as `since` the
 -- time of the hello that made it theirs, with the `client` that this hello named and its `network`.
+-- `device` is the hashed token of the latest hello.
 --
 -- sd:present:NODE  hash  connection -> player
 
@@ -51,6 +52,13 @@ function presence.disconnect(conn)
   hooks.run('player_disconnected', id)
   if hooks.ask('holds_player', id) then deadlines.set_in_service_time('gone', id, presence.GONE_MS) end
   return id
+end
+
+-- End the player's connection, which then reads why and closes.
+function presence.shut_out(id)
+  presence.notify(id)
+  local conn = presence.connection_of(id)
+  if conn then presence.disconnect(conn) end
 end
 
 -- Disconnect some players of a node whose lease has ended. Returns whether there was such a node.

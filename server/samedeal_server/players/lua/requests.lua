@@ -1,4 +1,4 @@
--- The scripts behind greeting.py and presence.py.
+-- The scripts behind guests.py and presence.py.
 
 local clock = require('storage.clock')
 local db = require('storage.db')
@@ -13,18 +13,15 @@ local CLOCK_SLACK_MS = 1000
 
 local requests = {}
 
-local function bad_token() return refusals.new('bad_token', 'No player on this server has that token.') end
-local function banned() return refusals.new('banned', 'This player is banned from this server.') end
-
 -- Make this connection the player's only one. With `args.new`, make the player first. With
 -- `args.gives_way`, replace only a connection of the same `args.client`.
 function requests.hello(args)
   if not nodes.has_lease(THIS_NODE) then return refusals.stale() end
   local id = players.with_token(args.token) or args.new and players.create(args.new, args.token)
-  if not id then return bad_token() end
+  if not id then return players.bad_token() end
 
   local player = db.get(players.key(id), 'conn', 'since', 'client', 'banned', 'name_locked', 'name')
-  if player.banned then return banned() end
+  if player.banned then return players.banned() end
   local since = tonumber(player.since or 0)
   if player.conn ~= args.conn then
     if player.conn then
@@ -37,6 +34,7 @@ function requests.hello(args)
       presence.disconnect(player.conn)
     end
     since = math.max(args.asked_at, since + 1)
+    db.put(players.key(id), {device = args.token})
     presence.connect(id, args.conn, since, args.network)
     if args.client then db.put(players.key(id), {client = args.client})
     elseif player.client then db.call('HDEL', players.key(id), 'client') end
@@ -48,9 +46,9 @@ end
 -- An `Identified`. Nothing changes.
 function requests.identify(args)
   local id = players.with_token(args.token)
-  if not id then return bad_token() end
+  if not id then return players.bad_token() end
   local state = requests.read_state({player = id})
-  if state.banned then return banned() end
+  if state.banned then return players.banned() end
   local run = state.sections.races
   return {
     player = players.public(id), connected = state.conn ~= nil,
@@ -76,7 +74,8 @@ end)
 -- All that a player's connection must be kept up to date on. Features add to `welcome` the fields
 -- of that message, and to `sections` a section of their own.
 function requests.read_state(args)
-  local state = db.get(players.key(args.player), 'conn', 'since', 'banned', 'name')
+  local state = db.get(players.key(args.player), 'conn', 'since', 'banned', 'name', 'handle')
+  state.signed_out = args.token and not players.with_token(args.token)
   state.now, state.welcome, state.sections = clock.now, {}, {}
   hooks.run('describe_player', args.player, state)
   return state

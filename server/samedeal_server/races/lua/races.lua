@@ -15,6 +15,7 @@
 
 local db = require('storage.db')
 local hooks = require('storage.hooks')
+local players = require('players.players')
 local refusals = require('storage.refusals')
 
 local races = {}
@@ -31,6 +32,19 @@ function races.not_yours() return refusals.new('not_found', 'You have no run in 
 function races.unfinished() return refusals.new('not_revealed', 'That race is still going.') end
 
 function races.players_of(race) return db.words(db.call('HGET', races.key(race), 'players')) end
+
+-- A race keeps the names that it was seated with, and its result and record take them from there.
+function races.rename_in_unsettled(id)
+  for _, race in ipairs(db.words(db.call('HGET', players.key(id), 'unsettled'))) do
+    local seats = cjson.decode(db.call('HGET', races.key(race), 'seats') or '[]')
+    for _, seat in ipairs(seats) do
+      if seat.player.id == id then
+        seat.player = players.public(id)
+        db.call('HSET', races.key(race), 'seats', cjson.encode(seats))
+      end
+    end
+  end
+end
 
 -- The flags are those of samedeal_protocol/modes.py.
 function races.has_flag(race, flag) return db.has_word(db.call('HGET', races.key(race), 'flags'), flag) end

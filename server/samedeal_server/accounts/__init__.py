@@ -1,0 +1,1 @@
+"""Accounts: a handle and a password for a player, their devices, and their data."""
