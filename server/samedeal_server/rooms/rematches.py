@@ -41,12 +41,14 @@ class Rematches(Feature):
         return offer.model_copy(update={"ref": ask.ref})
 
     async def catch_up(self, connection: Connection, state: PlayerState, arriving: bool) -> None:
+        # The section is there only while an offer stands. That the last has gone is news too.
         rematch, sent = state.section("rematch", RematchState), self._sent.get(connection)
+        if not rematch and sent and sent.players and sent.race == self._seats.latest(connection):
+            reply = await self._store.call("rooms.rematches.read_state", race=sent.race)
+            rematch = RematchState.model_validate(reply) if reply else None
         if rematch is None:
             return
-        # Who has left or declined is news only while an offer stands.
-        was_offered = sent and sent.race == rematch.race and sent.players
-        if (rematch.offers or was_offered) and (offer := rematch.shown()) != sent:
+        if (offer := rematch.shown()) != sent:
             self._sent[connection] = offer
             connection.send(offer)
         if rematch.agreed and rematch.game in GAMES:

@@ -115,8 +115,9 @@ class Rooms(Feature):
                 removed = state.section("removal", Removal) == Removal(code=sent.code)
                 connection.send(m.LeftRoom(reason="removed" if removed else None))
             return
-        if m.Room(**room.shown()) != sent:
-            self._send(connection, room, None)
+        if (shown := m.Room(**room.shown())) != sent:
+            self._sent[connection] = shown
+            connection.send(shown)
         self._deal_if_starting(room)
 
     def connection_closed(self, connection: Connection, on_purpose: bool) -> None:
@@ -127,12 +128,9 @@ class Rooms(Feature):
     ) -> None:
         """Run a member's script, and answer with the room that it returns."""
         room = await self._store.fetch(RoomState, script, **connection.caller, **args)
-        self._send(connection, room, ref)
-        self._deal_if_starting(room)
-
-    def _send(self, connection: Connection, room: RoomState, ref: Ref | None) -> None:
         shown = self._sent[connection] = m.Room(**room.shown())
         connection.send(shown.model_copy(update={"ref": ref}))
+        self._deal_if_starting(room)
 
     def _deal_if_starting(self, room: RoomState) -> None:
         if room.starting and room.game in GAMES:

@@ -42,7 +42,7 @@ end
 local function step_out(id)
   rematches.turn_away(id)
   local code = rooms.code_of(id)
-  if code and #attendance.here(rooms.seated(code)) < 2 then db.call('HDEL', rooms.key(code), 'starting') end
+  if code and #attendance.seated_here(attendance.read(code)) < 2 then db.call('HDEL', rooms.key(code), 'starting') end
 end
 
 on.player_queued = step_out
@@ -107,7 +107,7 @@ function on.describe_player(id, found)
   found.sections.removal = player.removed_from and {code = player.removed_from}
   found.welcome.room = found.sections.room and player.room
   local race = player.latest
-  if race and races.has_flag(race, 'rematch') and db.call('HEXISTS', races.key(race), 'ended_at') == 1 then
+  if race and rematches.may_follow(race) and #rematches.offers(race) > 0 then
     found.sections.rematch = rematches.state(race)
   end
 end

@@ -37,7 +37,7 @@ end
 local start = as_host('start its race', function(code)
   if db.call('HEXISTS', rooms.key(code), 'live') == 1 then return 'The race before is still going.' end
   if #rooms.members(code) < 2 then return 'A race needs two players, and you are alone in the room.' end
-  if #attendance.here(rooms.seated(code)) < 2 then return 'A race needs two players who are here.' end
+  if #attendance.seated_here(attendance.read(code)) < 2 then return 'A race needs two players who are here.' end
   db.put(rooms.key(code), {starting = true})
 end)
 

@@ -28,25 +28,37 @@ function rematches.offers(race)
   return offers
 end
 
-local function answer_of(id, race, code)
+-- `ready` is whether the player is ready for the next race in the room `code`.
+local function answer_of(id, race, code, ready)
   local player, where = db.get(players.key(id), 'latest', 'room', 'rematch', 'declined'), attendance.of(id)
   if player.declined == race then return 'declined' end
   if player.room ~= code or not code and (player.latest ~= race or where == 'gone') then return 'left' end
   if where ~= 'here' then return 'away' end
-  return (player.rematch == race or code and attendance.is_ready(code, id)) and 'wants' or 'undecided'
+  return (player.rematch == race or ready) and 'wants' or 'undecided'
 end
 
 -- A `RematchState`. A room's rematch is also the business of those who weren't in the race.
 function rematches.state(race)
   local found, ids = db.get(races.key(race), 'game', 'room', 'players'), races.players_of(race)
-  local offers, answers = rematches.offers(race), {}
-  for _, id in ipairs(found.room and rooms.members(found.room) or {}) do
-    if not db.has_word(found.players, id) then ids[#ids + 1] = id end
+  local offers, answers, ready = rematches.offers(race), {}, {}
+  for _, member in ipairs(found.room and attendance.read(found.room).members or {}) do
+    ready[member.id] = member.ready
+    if not db.has_word(found.players, member.id) then ids[#ids + 1] = member.id end
   end
-  for i, id in ipairs(ids) do answers[i] = {player = players.public(id), answer = answer_of(id, race, found.room)} end
+  for i, id in ipairs(ids) do
+    answers[i] = {player = players.public(id), answer = answer_of(id, race, found.room, ready[id])}
+  end
   local agreed = not found.room and #offers == #ids
   return {race = race, game = found.game, offers = offers, answers = answers, agreed = agreed}
 end
+
+-- Whether the race is over, and of a kind that can have a rematch.
+function rematches.may_follow(race)
+  local flags, ended_at = unpack(db.call('HMGET', races.key(race), 'flags', 'ended_at'))
+  return ended_at and db.has_word(flags, 'rematch')
+end
+
+function rematches.read_state(args) return rematches.may_follow(args.race) and rematches.state(args.race) or {} end
 
 -- The player's latest race, if someone offers a rematch of it.
 function rematches.offered_to(id)

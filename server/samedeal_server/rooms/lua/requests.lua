@@ -39,7 +39,7 @@ requests.join = presence.as_player(function(me, args)
     return refusals.new('unavailable', "This node doesn't have that room's game yet: connect again.")
   end
   if db.has_word(room.barred, me) then return refusals.new('not_allowed', 'The host has closed this room to you.') end
-  local replaced = rooms.free_seats(code) == 0 and attendance.guest_to_replace(code)
+  local replaced = rooms.free_seats(code) == 0 and attendance.guest_to_replace(attendance.read(code))
   if replaced == nil then return refusals.new('room_full', 'All ' .. room.seats .. ' seats in that room are taken.') end
   local refusal = presence.why_busy(me)
   if refusal then return refusal end
@@ -68,14 +68,14 @@ end)
 
 -- The room's next race, planned after the race `args.after` and so many `args.changes`.
 requests.seat = seating.once(function(args)
-  local key = rooms.key(args.code)
-  local room, racers = db.get(key, 'latest', 'changes'), attendance.racers(args.code)
+  local key, room = rooms.key(args.code), attendance.read(args.code)
+  local racers = attendance.racers(room)
   if not racers or room.latest ~= args.after or tonumber(room.changes or 0) ~= args.changes then
     return refusals.stale()
   end
   db.call('HDEL', key, 'starting', 'filled')
   db.put(key, {live = args.race, latest = args.race, previous = room.latest})
-  db.call('HDEL', players.key(rooms.members(args.code)[1]), 'ready')
+  db.call('HDEL', players.key(room.members[1].id), 'ready')
   rooms.notify(args.code)
   args.plan.room = args.code
   return seating.seat(args, racers)

@@ -9,14 +9,10 @@ local MOST_IN_TALLY = 64
 
 local results = {}
 
-function results.tally(code) return cjson.decode(db.call('HGET', rooms.key(code), 'tally') or '{}') end
-
--- A `LastRace`, or nil.
-function results.last(code)
-  for _, race in ipairs(db.call('HMGET', rooms.key(code), 'latest', 'previous')) do
-    local found = race and db.get(races.key(race), 'game', 'result')
-    if found and found.result then return {race = race, game = found.game, result = found.result} end
-  end
+-- A `SettledRace`, or nil if there is no race or it isn't settled.
+function results.of(race)
+  local found = race and db.get(races.key(race), 'game', 'result')
+  if found and found.result then return {race = race, game = found.game, result = found.result} end
 end
 
 local function forget_former_members(code, tally)
@@ -30,7 +26,8 @@ end
 
 -- Count a settled race. First place is a win unless everyone shares it.
 function results.count(code, race)
-  local standings, tally = cjson.decode(db.call('HGET', races.key(race), 'result')).standings, results.tally(code)
+  local standings = cjson.decode(db.call('HGET', races.key(race), 'result')).standings
+  local tally = cjson.decode(db.call('HGET', rooms.key(code), 'tally') or '{}')
   for _, standing in ipairs(standings) do
     local own = tally[standing.player.id] or {wins = 0, races = 0}
     local won = standing.place == 1 and standings[#standings].place > 1

@@ -4,6 +4,7 @@ local attendance = require('rooms.attendance')
 local db = require('storage.db')
 local notify = require('storage.notify')
 local players = require('players.players')
+local races = require('races.races')
 local refusals = require('storage.refusals')
 local results = require('rooms.results')
 local rooms = require('rooms.rooms')
@@ -15,19 +16,18 @@ function state.not_in_a_room() return refusals.new('not_found', 'You are not in 
 
 -- Returns nil if there is no such room.
 function state.of(code)
-  local room = db.get(
-    rooms.key(code), 'game', 'seats', 'time_limit_s', 'seed', 'open_table', 'host_sits_out', 'changes', 'live',
-    'latest', 'nodes'
-  )
+  local room = attendance.read(code)
   if not room.game then return nil end
+  local tally, racers = cjson.decode(room.tally or '{}'), room.live and db.call('HGET', races.key(room.live), 'players')
   room.code, room.subscribed = code, db.has_word(room.nodes, THIS_NODE)
-  room.starting, room.last = attendance.racers(code) ~= nil, results.last(code)
-  room.full = rooms.free_seats(code) == 0 and not attendance.guest_to_replace(code)
+  room.starting, room.last = attendance.racers(room) ~= nil, results.of(room.latest) or results.of(room.previous)
+  room.full = not (attendance.has_free_seat(room) or attendance.guest_to_replace(room))
   room.players, room.status, room.tally = {}, {}, {}
-  local tally = results.tally(code)
-  for i, id in ipairs(rooms.members(code)) do
-    room.players[i], room.status[id], room.tally[id] = players.public(id), attendance.status(code, id), tally[id]
+  for i, member in ipairs(room.members) do
+    local id = member.id
+    room.players[i], room.status[id], room.tally[id] = players.public(id), attendance.status(member, racers), tally[id]
   end
+  room.members = nil
   return room
 end
 
