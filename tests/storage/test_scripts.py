@@ -69,7 +69,7 @@ async def test_a_reply_of_the_wrong_shape_fails_only_its_caller(redis):
         # This function doesn't answer item by item.
         with pytest.raises(StoreUnavailable):
             await asyncio.gather(
-                *(store.batcher.combine("storage.deadlines.sweep", n) for n in (1, 2))
+                *(store.batcher.combine("storage.deadlines.sweep", "run", n) for n in (1, 2))
             )
         assert await store.exact_now() > 0
 

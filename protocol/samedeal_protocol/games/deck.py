@@ -1,6 +1,7 @@
 """Cards, and how a seed puts them in order. Stored races replay through this: it never changes."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from hashlib import sha256
 
 RANKS = "A23456789TJQK"
@@ -26,11 +27,15 @@ def shuffle(game_id: str, seed: str, decks: int = 1) -> list[str]:
 
 def shuffled(game_id: str, seed: str, cards: Sequence[str]) -> list[str]:
     """Any cards, in the order that they are dealt."""
+    return [cards[position] for position in _order(game_id, seed, len(cards))]
+
+
+# All the players of a race are dealt in together.
+@lru_cache(maxsize=256)
+def _order(game_id: str, seed: str, count: int) -> tuple[int, ...]:
     prefix = f"deal:{game_id}:{seed}:".encode()
-    positions = sorted(
-        range(len(cards)), key=lambda position: sha256(b"%s%d" % (prefix, position)).digest()
-    )
-    return [cards[position] for position in positions]
+    hashes = [sha256(b"%s%d" % (prefix, position)).digest() for position in range(count)]
+    return tuple(sorted(range(count), key=hashes.__getitem__))
 
 
 def commitment(game_id: str, seed: str) -> str:

@@ -50,4 +50,4 @@ class MoveLog:
             if outcome:
                 extra["outcome"] = outcome
             item.append(extra)
-        return self._batcher.combine("races.moves.append", item)
+        return self._batcher.combine("races.moves.append", self._run, item)

@@ -1,7 +1,5 @@
 """A player's place in one race, on one connection. Its board is a cache of the stored log."""
 
-from contextlib import suppress
-
 from samedeal_protocol import messages as m
 from samedeal_protocol.games import MalformedMove, MoveError, Run, get_game
 from samedeal_protocol.messages.fields import Ref
@@ -39,16 +37,18 @@ class Seat(Subscriber):
     async def move(self, ask: m.Move | m.Undo) -> None:
         if self._run is not None:
             # The cached run may be behind the store, so a refusal is only final after a read.
-            with suppress(Refusal):
-                await self._play(self._run, ask)
-                return
+            try:
+                return await self._play(self._run, ask)
+            except Refusal:
+                pass
         await self._play(await self._reload(), ask)
 
     async def _play(self, run: Run, ask: m.Move | m.Undo) -> None:
         """Check the move on the cached board, store it, and only then acknowledge it."""
         score_before, unseen_before = run.score, run.unseen
         changed = self._apply(run, ask)
-        new_score, outcome = run.score if run.score > score_before else None, run.outcome
+        score, outcome = run.score, run.outcome
+        new_score = score if score > score_before else None
         shows_new_card = run.unseen < unseen_before
         owed_ms = lag.owed_ms(self.connection.round_trips_ms) if shows_new_card else 0
         # The cache is ahead of the store until the move is known to be there.

@@ -19,14 +19,13 @@ from samedeal_server import metrics
 from samedeal_server.errors import StartupError, StoreUnavailable
 from samedeal_server.refusals import Refusal
 
+from .gathering import Gathering
 from .link import FAULTS, RECONNECT_S, TIMEOUT_S, Link
 from .scripts import with_file_names
 
 # Small enough that moves never wait long behind a crowd of hellos.
 _MOST_CALLS = 100
 _MOST_ITEMS = 1000
-# After a batch this large, the next gathers for a moment, so that more moves share its round trip.
-_BUSY_ITEMS, _GATHER_S = 20, 0.003
 
 log = structlog.get_logger()
 
@@ -86,6 +85,7 @@ class Batcher:
         self._combined: deque[_CombinedCall] = deque()
         self._shared: dict[tuple[str, bytes], asyncio.Future[bytes]] = {}
         self._work = asyncio.Event()
+        self._gathering = Gathering()
 
     async def open(self) -> None:
         try:
@@ -125,10 +125,11 @@ class Batcher:
             reply.add_done_callback(asyncio.Future.exception)
         return await asyncio.shield(reply)
 
-    def combine(self, function: str, item: object) -> "asyncio.Future[Any]":
+    def combine(self, function: str, sender: str, item: object) -> "asyncio.Future[Any]":
         """Add an item to the next call of this function, which goes ahead of all single calls."""
         if not self.up:
             raise StoreUnavailable
+        self._gathering.senders.add(sender)
         last = self._combined[-1] if self._combined else None
         if last is None or last.function != function or len(last.items) == _MOST_ITEMS:
             self._combined.append(last := _CombinedCall(function))
@@ -158,8 +159,9 @@ class Batcher:
                     # The script failed, or its reply has the wrong shape. Only its caller fails.
                     log_script_failure(call.function, str(error))
                     call.fail()
-            if isinstance(batch[0], _CombinedCall) and len(batch[0].items) >= _BUSY_ITEMS:
-                await asyncio.sleep(_GATHER_S)
+            is_behind = len(self._combined) > 1 or len(self._calls) >= _MOST_CALLS
+            if (pause_s := self._gathering.pause_s()) and not is_behind:
+                await asyncio.sleep(pause_s)
 
     def _next_batch(self) -> list[_Call | _CombinedCall]:
         batch: list[_Call | _CombinedCall] = [self._combined.popleft()] if self._combined else []
