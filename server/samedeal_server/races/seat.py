@@ -38,7 +38,8 @@ class Seat(Subscriber):
         if self._run is not None:
             # The cached run may be behind the store, so a refusal is only final after a read.
             try:
-                return await self._play(self._run, ask)
+                await self._play(self._run, ask)
+                return
             except Refusal:
                 pass
         await self._play(await self._reload(), ask)
