@@ -18,6 +18,7 @@ import uvloop
 from bench.options import QUICK, Options
 from bench.report import BenchError, note, show
 from bench.scenarios import (
+    analysis,
     crowd,
     deals,
     events,
@@ -46,6 +47,7 @@ SCENARIOS = {
         races,
         reconnect,
         deals,
+        analysis,
         start,
         leaderboards,
         events,

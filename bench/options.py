@@ -22,6 +22,8 @@ class Options:
     entrants: int = _option(500, 4, "players in an event; a tenth is the smaller one")
     races: int = _option(200, 1, "rated races to play for each game")
     deals: int = _option(200, 1, "deals to prove for each game")
+    analyses: int = _option(2, 0, "lost runs to analyse for each game")
+    planted: int = _option(10, 0, "losing moves to plant in each of two games; the target has 200")
     board: int = _option(1_000_000, 1000, "players on a leaderboard; a tenth is the smaller one")
     cheats: int = _option(30, 1, "simulated cheats of each kind; honest kinds have five times that")
     soak_seconds: float = _option(600.0, 1, "length of the soak")
@@ -40,6 +42,8 @@ QUICK: dict[str, Any] = {
     "entrants": 20,
     "races": 10,
     "deals": 5,
+    "analyses": 1,
+    "planted": 2,
     "board": 2_000,
     "cheats": 1,
     "soak_seconds": 5.0,

@@ -10,6 +10,7 @@ from samedeal_protocol.games import UnknownGame
 from samedeal_protocol.printable import plain
 
 from .arena import arena
+from .commands.analyse import analyse
 from .commands.bot import bot
 from .commands.demo import demo
 from .commands.event import event
@@ -28,7 +29,7 @@ _app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for _command in (play, watch, bot, demo, arena, leaderboard, event, replay, verify, token):
+for _command in (play, watch, bot, demo, arena, leaderboard, event, replay, verify, analyse, token):
     _app.command()(_command)
 
 

@@ -11,7 +11,7 @@ import typer
 
 from samedeal_protocol import tables
 from samedeal_protocol import verify as verifier
-from samedeal_protocol.messages import Leaderboard
+from samedeal_protocol.messages import Leaderboard, Record
 from samedeal_protocol.printable import plain
 from samedeal_protocol.table_output import AsCsv, AsJson, form_of
 
@@ -138,11 +138,7 @@ def verify(
 ) -> None:
     """Check a replay offline: the commitment, every move, score and place, and the winning line."""
     form = form_of(as_json, as_csv)
-    try:
-        record = verifier.load_record(_contents(file))
-        verifier.verify(record)
-    except verifier.VerifyError as error:
-        raise CommandError(f"{file}: {error}") from None
+    record = verified_record(file)
     if form:
         form.print(tables.of_races([(record.race, record.runs)]))
         return
@@ -156,6 +152,15 @@ def verify(
         say(f"  The deal is winnable: its line of {len(record.solution):,} moves clears it.")
     say()
     say(standings_table(record.runs))
+
+
+def verified_record(file: Path) -> Record:
+    try:
+        record = verifier.load_record(_contents(file))
+        verifier.verify(record)
+    except verifier.VerifyError as error:
+        raise CommandError(f"{file}: {error}") from None
+    return record
 
 
 def _contents(file: Path) -> bytes:

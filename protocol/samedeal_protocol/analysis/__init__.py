@@ -57,7 +57,7 @@ def analyse(record: Record, player: str, on_progress: OnProgress | None = None) 
 
     moments, report = [], progress.stage("moments")
     if run.score < game.cards:
-        moments = find_moments(track, 0, run.score, effort.samples, report)
+        moments = find_moments(track, record.head_start or 0, run.score, effort.samples, report)
 
     report = progress.stage("opponent")
     other = next((other for other in record.runs if other is not run), None)
@@ -75,7 +75,7 @@ def analyse(record: Record, player: str, on_progress: OnProgress | None = None) 
         summary=summary(track, found),
         turning_point=point,
         moments=moments,
-        time=time_use(run),
+        time=time_use(run, record.head_start or 0),
         opponent=opponent,
     )
 

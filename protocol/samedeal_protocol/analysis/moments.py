@@ -1,5 +1,6 @@
 """The choices of a run at which a hint, given only the table, would have scored clearly more."""
 
+from bisect import bisect_left
 from collections.abc import Callable, Iterator
 from random import Random
 from typing import NamedTuple
@@ -26,11 +27,11 @@ class _Doubt(NamedTuple):
 
 
 def find_moments(
-    track: Track, first: int, score: int, samples: int, report: Callable[[float], None]
+    track: Track, given: int, score: int, samples: int, report: Callable[[float], None]
 ) -> list[Moment]:
-    """Up to three moments from position `first` on. `report` is told the share that is done."""
+    """Up to three moments after the first `given` moves. `report` is told the share done."""
     doubts: list[_Doubt] = []
-    positions = list(_choices(track, first))
+    positions = list(_choices(track, bisect_left(track.seqs, given)))
     positions = positions[:: len(positions) // _MOST_CHOICES + 1]
     parts = len(_HEATS) + 2
     for done, (at, memory) in enumerate(track.memories(positions), 1):

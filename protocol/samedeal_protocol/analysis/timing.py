@@ -18,13 +18,15 @@ def clock(ms: int) -> str:
     return f"{minutes}:{seconds:02}" if minutes else f"{seconds} s"
 
 
-def time_use(run: RunRecord) -> TimeUse:
-    waits = [after - before for before, after in pairwise([0, *run.times_ms])]
+def time_use(run: RunRecord, given: int = 0) -> TimeUse:
+    """The first `given` moves were made for the player, and took no time."""
+    moves, times_ms = run.moves[given:], run.times_ms[given:]
+    waits = [after - before for before, after in pairwise([0, *times_ms])]
     total, first = sum(waits), sum(waits[:1])
-    drawing = sum(ms for ms, move in zip(waits[1:], run.moves[1:], strict=True) if move in TURNS)
+    drawing = sum(ms for ms, move in zip(waits[1:], moves[1:], strict=True) if move in TURNS)
     playing = total - first - drawing
     least = max(_PAUSE_MS, _PAUSE_TIMES_USUAL * median(waits or [0]))
-    long = [Pause(seq=seq, ms=ms) for seq, ms in enumerate(waits) if ms >= least]
+    long = [Pause(seq=seq, ms=ms) for seq, ms in enumerate(waits, given) if ms >= least]
     pauses = sorted(long, key=lambda pause: -pause.ms)[:_PAUSES]
     text = "No move was made."
     if waits:

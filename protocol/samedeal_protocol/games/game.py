@@ -95,13 +95,23 @@ class Game(ABC):
                 # A search that looks no further when it may has seen all that it ever will.
                 ended, looked = before - budget.left <= looked, before - budget.left
                 if effort == 1 or ended:
-                    share = budget.left if ended else budget.left // _PROOF_SHARE
-                    if verdict := self._try_proof(board, share, budget):
-                        return verdict._replace(positions=positions - budget.left)
+                    proof = self.prove(board, budget.left // (1 if ended else _PROOF_SHARE))
+                    budget.left -= proof.positions
+                    if proof.result != "unknown":
+                        return proof._replace(positions=positions - budget.left)
                 if ended:
                     break
                 effort *= _WIDENING
         return Verdict("unknown", None, positions - budget.left)
+
+    def prove(self, board: Board, positions: int) -> Verdict:
+        """`judge` by the exhaustive search alone, which is slow to find a win."""
+        budget = Budget(positions)
+        try:
+            line = [] if board.won else self._prove(board, budget)
+        except OutOfBudget:
+            return Verdict("unknown", None, positions - budget.left)
+        return Verdict("lost" if line is None else "won", line, positions - budget.left)
 
     def play_out(self, board: Board, rng: Random) -> int:
         """The score that a quick player reaches from here, without reading unseen cards."""
@@ -191,16 +201,6 @@ class Game(ABC):
         board, choose = board.copy(), self.player("medium", rng.getrandbits(32))
         win_by(board, choose)
         return board.score
-
-    def _try_proof(self, board: Board, positions: int, budget: Budget) -> Verdict | None:
-        share = Budget(positions)
-        try:
-            line = self._prove(board, share)
-        except OutOfBudget:
-            return None
-        finally:
-            budget.left -= positions - share.left
-        return Verdict("won" if line else "lost", line, positions - share.left)
 
     def _explain(self, view: View, move: str) -> Advice:
         """`advise`, given the hint."""
