@@ -7,11 +7,16 @@ from contextlib import suppress
 from dataclasses import dataclass
 from urllib.parse import unquote
 
+from .pages import PAGES
+
 EVENT_CODE_LENGTH = 8
 
 _AROUND = " \t\r\n.,;:!?…。、'\"`´*_~|<>()[]{}«»‹›„“”‚‘’「」『』【】¿¡"
 # A link ends at a space, or at what closes it in Markdown, Slack, HTML or a quotation.
-_PAGE = re.compile(r"""(?:#|%23)/([^\s<>|"\]`«»“”?]*)""")
+_REST = r"""[^\s<>|"\]`«»“”?]*"""
+_AFTER_HASH = re.compile(rf"(?:#|%23)/({_REST})")
+_HOST = r"https?://[^\s/]+|\[[0-9a-f:]+\](?::\d+)?|localhost|\w[\w-]*[.:][\w.:-]+"
+_WITH_PATH = re.compile(rf"(?<![\w.:/-])({_HOST}|)(/{_REST})", re.IGNORECASE)
 _ADDRESS = re.compile(r"(?:\[[0-9a-fA-F:]+\]|[\w.:/%~-])+")
 _FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
 _ORDINARY = _FULL_WIDTH | dict.fromkeys(map(ord, "\u00a0\u2009\u202f\u3000"), ord(" "))
@@ -22,9 +27,9 @@ _LATIN = str.maketrans("АСЕНКМРТХУΑΕΗΚΜΝΡΤΧΥ", "ACEHKMPTXYAE
 
 @dataclass(frozen=True, slots=True)
 class PageLink:
-    """A link to a page of the browser client, as `SERVER/#/room/CODE`."""
+    """A link to a page of the browser client, as `SERVER/room/CODE` or `SERVER/#/room/CODE`."""
 
-    #: The address before the `#`. It is empty if only the rest was pasted.
+    #: The address before the page. It is empty if only the rest was pasted.
     server: str
     #: The page's name and then its arguments, decoded, as in `("room", "CODE")`.
     page: tuple[str, ...]
@@ -49,12 +54,30 @@ def unwrapped(text: str) -> str:
 def page_link(text: str) -> PageLink | None:
     """The first link to a page in the text. Its end may still carry a sentence's punctuation."""
     text = visible(text)
-    found = _PAGE.search(text)
+    found = _AFTER_HASH.search(text)
     if found is None:
-        return None
+        links = (_page_in_path(*link) for link in _WITH_PATH.findall(text))
+        return next(filter(None, links), None)
     address = text[: found.start()].rpartition(" ")[2].partition("?")[0]
     server = "".join(_ADDRESS.findall(address)[-1:]).lstrip("_~.:")
     return PageLink(server, tuple(unquote(part) for part in found[1].split("/") if part))
+
+
+def _page_in_path(host: str, path: str) -> PageLink | None:
+    parts = [unquote(part) for part in path.partition("#")[0].split("/")]
+    names = [unwrapped(part).lower() for part in parts]
+    for at, name in enumerate(names):
+        if name in PAGES and not _is_proxys(name, names[at + 1 :]):
+            server = host and "/".join([host, *path.split("/")[1:at], ""])
+            return PageLink(server, (name, *filter(None, parts[at + 1 :])))
+    return None
+
+
+def _is_proxys(name: str, rest: list[str]) -> bool:
+    """Whether a page's name is only the path under which a proxy has the site, as in `/race/`."""
+    if not rest:
+        return name in ("ghost", "race", "replay", "room")
+    return rest[0] in ("", "ws", "index.html") or (rest[0] in PAGES and name != "watch")
 
 
 def room_code(text: str) -> str:

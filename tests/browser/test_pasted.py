@@ -99,9 +99,13 @@ async def test_the_site_works_under_the_path_that_the_docs_give_it(
     try:
         until(listening, "the proxy")
         tab = await open_tab(f"http://127.0.0.1:{port}/cards#/rules")
-        await expect(tab.page).to_have_url(f"http://127.0.0.1:{port}/cards/#/rules")
+        await expect(tab.page).to_have_url(f"http://127.0.0.1:{port}/cards/rules")
         await tab.click("Play")
-        assert (await tab.invite()).startswith(f"http://127.0.0.1:{port}/cards/#/room/")
+        assert (await tab.invite()).startswith(f"http://127.0.0.1:{port}/cards/room/")
+        await tab.page.reload()
+        await tab.sees("Send this link")
+        await tab.click("Rules")
+        await expect(tab.page).to_have_url(f"http://127.0.0.1:{port}/cards/rules")
         # Before it adds the slash, the browser has asked for files at the proxy's root.
         tab.faults[:] = [fault for fault in tab.faults if "status of 503" not in fault]
     finally:

@@ -104,7 +104,7 @@ async def test_a_daily_reaches_the_board_and_opens_the_day_after(server, redis, 
     assert shared[0] == f"Samedeal Bobby {date}"
     assert re.fullmatch("[🟩⬜]{10}", shared[1])
     assert re.fullmatch(rf"{score}/52 in [\d:.]+ · streak 1", shared[2])
-    assert shared[3:] == [f"{server.http}/"]
+    assert shared[3:] == [f"{server.http}/daily/bobby/{date}"]
 
     await tab.click("Daily leaderboard")
     await tab.until_rows("Daily leaderboard", lambda rows: f"you {score} " in rows[0])

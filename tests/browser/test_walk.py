@@ -25,7 +25,7 @@ _SEEN = """() => {
     const shown = (selector) => [...document.querySelectorAll(selector)]
         .filter((part) => part.checkVisibility()).map((part) => part.innerText).join(" ");
     return {
-        route: location.hash.slice(1),
+        route: location.pathname,
         busy: document.getElementById("page").ariaBusy !== "false",
         notice: shown(".notice"),
         curtain: shown(".curtain"),

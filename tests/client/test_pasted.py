@@ -40,7 +40,8 @@ def test_whatever_is_wrapped_around_it_is_dropped(read, clean, pages):
         assert read(wrapping.format(clean)) == clean, wrapping
         assert read(wrapping.format(clean.capitalize())) == clean, wrapping
     for page in pages:
-        for start in (f"{SITE}#/", f"{SITE}%23/", f"{SITE}?from=chat#/"):
+        with_path = [] if read is pasted.token else [SITE]
+        for start in (*with_path, f"{SITE}#/", f"{SITE}%23/", f"{SITE}?from=chat#/"):
             for wrapping in LINK_WRAPPINGS:
                 text = wrapping.format(start + page.format(clean))
                 assert (read(text), pasted.page_link(text).server) == (clean, SITE), text

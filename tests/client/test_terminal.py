@@ -206,7 +206,7 @@ async def test_a_host_opens_a_room_starts_early_and_leaves(shared_server, player
         await screen.sees("Seats must be a whole number from 2 to 16.")
         await screen.press("backspace", "backspace", "3", "tab", "tab", "x", "enter")
         await screen.sees("1 of 3", "The host chose the deal")
-        await screen.sees(f"/#/room/{client.room.code}")
+        await screen.sees(f"/room/{client.room.code}")
         await friend.join_room(client.room.code)
         await screen.sees(MARKUP, "Start now")
         await screen.press("s")

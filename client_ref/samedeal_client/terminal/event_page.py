@@ -8,6 +8,7 @@ from rich.table import Table
 from rich.text import Text
 
 from samedeal_protocol.messages import EventHeader, EventInfo, Player
+from samedeal_protocol.pages import link_to
 from samedeal_protocol.printable import plain
 
 from ..display import clock, game_name, player_name
@@ -104,7 +105,7 @@ class EventPage(Page):
                 choices.append(self.asking("j", label, partial(client.join_event, info)))
             if info.organiser and info.organiser.id == client.player.id:
                 choices += self._organisers_choices(info)
-            invite = partial(InvitePage, f"{client.server}/#/event/{plain(info.code)}")
+            invite = partial(InvitePage, link_to(client.server, "event", info.code))
             choices.append(
                 Choice("i", "Invite", lambda: self.app.push_screen(invite()), InvitePage.NOTE)
             )

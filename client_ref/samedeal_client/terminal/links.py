@@ -41,6 +41,9 @@ async def open_pasted(app: BaseApp, text: str) -> None:
             app.go(WatchListPage())
         case ("boards",):
             app.go(LeaderboardPage())
+        case ("daily", *named):
+            app.game = next((game for game in app.games if game.id in named), app.game)
+            app.go_back()
         case ("key", *_):
             raise BadRequest("That is a player's private link. Use `samedeal token --import`.")
         case () | ("invite", *_):

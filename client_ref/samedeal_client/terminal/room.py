@@ -8,6 +8,7 @@ from rich.text import Text
 
 from samedeal_protocol.games import GAMES
 from samedeal_protocol.messages import Player, Room
+from samedeal_protocol.pages import link_to
 from samedeal_protocol.printable import plain
 
 from ..display import clock, game_name, player_name
@@ -110,7 +111,7 @@ class RoomPage(Page):
 
     def _invitation(self) -> str:
         room = self.client.room
-        return f"{self.client.server}/#/room/{plain(room.code if room else '')}"
+        return link_to(self.client.server, "room", room.code if room else "")
 
     def _invite(self) -> None:
         self.app.push_screen(InvitePage(self._invitation()))

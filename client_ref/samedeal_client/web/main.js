@@ -1,4 +1,4 @@
-// Starts the client: one session, the shell around every page, and the page that the hash names.
+// Starts the client: one session, the shell around every page, and the page that the address names.
 
 /** @import { Page } from "./ui/routes.js" */
 
@@ -7,6 +7,7 @@ import { hasFlag } from "./games/modes.js";
 import { codeOf } from "./net/connection.js";
 import { Session } from "./net/session.js";
 import { boardsPage } from "./pages/boards.js";
+import { dailyPage } from "./pages/daily.js";
 import { homePage } from "./pages/home.js";
 import { ghostPage, invitePage, keyPage } from "./pages/links.js";
 import { profilePage } from "./pages/profile.js";
@@ -20,12 +21,12 @@ import { sound } from "./table/sounds.js";
 import { button, link, message } from "./ui/controls.js";
 import { fill } from "./ui/dom.js";
 import { complaint, toast } from "./ui/notices.js";
-import { currentRoute, go, offsetOf, path } from "./ui/routes.js";
+import { currentRoute, go, navigated, offsetOf, path, startRouting } from "./ui/routes.js";
 import { applySettings } from "./ui/settings.js";
 import { mountShell } from "./ui/shell.js";
 import { plural } from "./ui/words.js";
 
-/** @type {Record<string, Page>} */
+/** @type {Record<string, Page>} The server learns their names from samedeal_protocol/pages.py. */
 const PAGES = {
   "": homePage,
   queue: queuePage,
@@ -36,13 +37,14 @@ const PAGES = {
   replay: replayPage,
   watch: watchPage,
   boards: boardsPage,
+  daily: dailyPage,
   player: profilePage,
   rules: rulesPage,
   key: keyPage,
   invite: invitePage,
 };
 /** A tab opened on one of these takes the player's seat if it is free. On the rest it only looks. */
-const PLAYING = ["", "queue", "room", "race", "invite"];
+const PLAYING = ["", "daily", "queue", "room", "race", "invite"];
 
 const session = new Session();
 const main = /** @type {HTMLElement} */ (document.getElementById("page"));
@@ -52,12 +54,12 @@ let shown = { page: "", offset: 0 };
 
 /** @type {Page} */
 const unknownPage = () =>
-  message("There is no such page", "", link("#/", "Home", "button primary"));
+  message("There is no such page", "", link(path(), "Home", "button primary"));
 
 /** @param {unknown} error Why a page can't be shown. */
 function failure(error) {
   const retry = () => session.identity.look().then(showPage, showPage);
-  const buttons = [button("Try again", retry, "primary"), link("#/", "Home", "button")];
+  const buttons = [button("Try again", retry, "primary"), link(path(), "Home", "button")];
   if (codeOf(error) === "banned") {
     return message("You can't play here", "Whoever runs the server can lift the ban.", buttons);
   }
@@ -121,5 +123,5 @@ session.resumed.on((race) => {
 
 applySettings();
 mountShell(session);
-addEventListener("hashchange", showPage);
-showPage();
+navigated.on(showPage);
+startRouting();

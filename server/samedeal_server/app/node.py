@@ -10,7 +10,9 @@ import structlog
 
 from samedeal_server import metrics
 from samedeal_server.api.http.app import create_app
+from samedeal_server.api.http.lookups import Lookups
 from samedeal_server.api.http.paced import Paced
+from samedeal_server.api.http.previews import Previews
 from samedeal_server.api.ws.router import Router
 from samedeal_server.api.ws.session import Session
 from samedeal_server.background import Background
@@ -71,7 +73,7 @@ class Node:
             private=bool(settings.invite_key),
             paced=not settings.no_rate_limits,
         )
-        app = create_app(self._problems, self._exposition)
+        app = create_app(self._problems, self._exposition, previews=Previews(Lookups(router)))
         self._server = Server(
             app if settings.no_rate_limits else Paced(app),
             lambda peer: Session(router, peer),

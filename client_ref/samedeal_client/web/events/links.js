@@ -19,6 +19,6 @@ export const projectorPath = ({ code }) => path("event", code, "projector");
  */
 export function pastedEventPath(pasted) {
   const bare = unwrap(pasted).replace(/[\s-]/g, "");
-  const code = pasted.match(/#\/event\/(\w+)/)?.[1] ?? (bare.length === CODE_LENGTH && bare);
+  const code = pasted.match(/.*\/event\/(\w{8,})/)?.[1] ?? (bare.length === CODE_LENGTH && bare);
   return code ? eventPath({ code }) : null;
 }

@@ -80,7 +80,7 @@ export const isPassing = (error) => ["offline", "unavailable"].includes(codeOf(e
 export const pause = () => new Promise((resolve) => setTimeout(resolve, RETRY_MS));
 
 function openSocket() {
-  const url = new URL("ws", location.href);
+  const url = new URL("ws", document.baseURI);
   url.protocol = url.protocol.replace("http", "ws");
   return new WebSocket(url);
 }

@@ -57,7 +57,7 @@ export function keyPage({ args: [token = ""] }) {
     remember("token", token);
     remember("name", player?.name);
     rememberInTab("client", undefined);
-    history.replaceState(null, "", "#/");
+    history.replaceState(null, "", path());
     location.reload();
   }
   const replacing = recall("token") && recall("token") !== token;
@@ -67,13 +67,13 @@ export function keyPage({ args: [token = ""] }) {
     "Bring your player here",
     `This link holds a player's key, with their ratings and streaks.${replacing ? loss : ""}`,
     button("Play as that player", adopt, "primary"),
-    link("#/", "Cancel", "button"),
+    link(path(), "Cancel", "button"),
   );
 }
 
 /** An invite key is any text, so it is read from the whole address. */
 export function invitePage() {
   remember("invite", location.hash);
-  go("#/", true);
+  go(path(), true);
   return null;
 }

@@ -124,7 +124,7 @@ export async function queuePage({ session, args, until }) {
     h("p", "", game.gist),
     offer,
     otherGames(session, wanted, join, until),
-    link("#/", "Cancel", "button quiet"),
+    link(path(), "Cancel", "button quiet"),
   );
   return live(
     session.changed,
@@ -137,7 +137,7 @@ export async function queuePage({ session, args, until }) {
             "You are no longer waiting here",
             session.identity.banned ? "" : "You are playing in another tab or on another device.",
             button("Wait here", join, "primary"),
-            link("#/", "Home", "button"),
+            link(path(), "Home", "button"),
           ),
   );
 }

@@ -88,7 +88,7 @@ function curtain(session, race, until) {
   const home = () =>
     session.room
       ? link(path("room", session.room.code), "Back to the room", "button")
-      : link("#/", "Home", "button");
+      : link(path(), "Home", "button");
   return live(
     session.changed,
     until,
@@ -155,7 +155,7 @@ export async function racePage({ session, args: [id = ""], until }) {
       : message(
           "This race is gone",
           "The server no longer has it, so it doesn't count.",
-          link("#/", "Home", "button primary"),
+          link(path(), "Home", "button primary"),
         );
   if (race.end || race.gone) return ending();
 

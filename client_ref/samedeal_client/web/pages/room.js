@@ -131,7 +131,7 @@ function invitation(session, code, title, until) {
               link(path("rules", room.game), "How to play"),
             ),
           ]
-        : actions(link("#/", "Home", "button")),
+        : actions(link(path(), "Home", "button")),
     ),
   );
 }

@@ -47,7 +47,7 @@ async function listPage({ session, until }) {
             h("p", "muted", `${plural(total, "race")} under way`),
             h("ul", "listed halves", races.map(listedRace)),
           ]
-        : h("p", "panel empty-note", "No public race is under way. ", link("#/", "Start one")),
+        : h("p", "panel empty-note", "No public race is under way. ", link(path(), "Start one")),
     ),
     h(
       "section",

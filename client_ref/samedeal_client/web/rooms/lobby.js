@@ -114,7 +114,7 @@ export function lobby(session, code, until) {
     );
   async function leave() {
     await session.request({ type: "leave_room" });
-    go("#/");
+    go(path());
   }
   const next = h("div", { class: "muted", role: "status" });
   next.append(part(whatNext));

@@ -11,6 +11,7 @@ import { playAll, worth } from "../games/position.js";
 import { recall, remember } from "../net/saved.js";
 import { button } from "../ui/controls.js";
 import { fill, h, setText } from "../ui/dom.js";
+import { navigated } from "../ui/routes.js";
 import { LESSONS, openingOf } from "./lessons.js";
 import { soundMoves } from "./sounds.js";
 
@@ -71,7 +72,7 @@ export function openLesson(game, onward) {
 
   playByPointer(board, play);
   playByKeyboard(board, play, until);
-  addEventListener("hashchange", () => dialog.close(), { signal: until });
+  navigated.on(() => dialog.close(), until);
   document.body.append(dialog);
   dialog.showModal();
   board.sized.then(show);

@@ -152,7 +152,7 @@ export function showTimesLeft({ connection }) {
  */
 export function noticeLine(session, { text, due, urgent, href, playHere, rematch }) {
   const left = due && clock(due - session.connection.now() + 999);
-  const back = () => session.identity.playHere().then(() => go(href ?? "#/"));
+  const back = () => session.identity.playHere().then(() => go(href ?? path()));
   return h(
     "p",
     urgent ? "notice urgent" : "notice",

@@ -5,6 +5,7 @@
 import { Refusal } from "../net/connection.js";
 import { fill, h, svg } from "./dom.js";
 import { complain, complaint, toast } from "./notices.js";
+import { navigated } from "./routes.js";
 
 export { playerName } from "./players.js";
 
@@ -211,7 +212,7 @@ export function openDialog(title, draw) {
     h("div", { class: "toasts", role: "log" }),
   );
   const closed = new AbortController();
-  addEventListener("hashchange", close, { signal: closed.signal });
+  navigated.on(close, closed.signal);
   dialog.addEventListener("close", () => {
     closed.abort();
     dialog.remove();

@@ -34,7 +34,7 @@ export function shareBox(game, { date, score, time_ms, streak }) {
     `Samedeal ${game.name} ${date}`,
     "🟩".repeat(filled) + "⬜".repeat(SQUARES - filled),
     `${score}/${game.cards} in ${raceTime(time_ms)} · streak ${streak}`,
-    fullLink(""),
+    fullLink(path("daily", game.id, date)),
   ];
   return copyable("Share your result", lines.join("\n"));
 }

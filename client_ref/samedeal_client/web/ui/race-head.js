@@ -9,6 +9,7 @@ import { liveNotice } from "./attention.js";
 import { icon } from "./controls.js";
 import { every, h, setText } from "./dom.js";
 import { raceClock } from "./racers.js";
+import { path } from "./routes.js";
 import { modeName } from "./words.js";
 
 /**
@@ -29,7 +30,7 @@ export function raceHead(session, race, until) {
   return h(
     "div",
     "race-head",
-    h("a", { href: "#/", class: "button quiet square", "aria-label": "Home" }, icon("back")),
+    h("a", { href: path(), class: "button quiet square", "aria-label": "Home" }, icon("back")),
     h(
       "div",
       "title",

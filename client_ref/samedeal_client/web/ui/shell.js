@@ -19,7 +19,7 @@ import {
 import { every, h, live } from "./dom.js";
 import { ignoreDoubleTaps } from "./double-tap.js";
 import { toast } from "./notices.js";
-import { currentRoute, path } from "./routes.js";
+import { currentRoute, navigated, path } from "./routes.js";
 import { openSettings } from "./settings.js";
 
 const FOR_EVER = new AbortController().signal;
@@ -50,7 +50,8 @@ const askInvite = (wrong) =>
 
 function markCurrentSection() {
   for (const item of document.querySelectorAll("#masthead nav a")) {
-    item.ariaCurrent = item.getAttribute("href") === path(currentRoute().name) ? "page" : null;
+    const { pathname } = /** @type {HTMLAnchorElement} */ (item);
+    item.ariaCurrent = pathname === path(currentRoute().name) ? "page" : null;
   }
 }
 
@@ -82,8 +83,7 @@ export function mountShell(session) {
   identity.askInvite = askInvite;
   identity.notices.on(toast);
   ignoreDoubleTaps();
-  markCurrentSection();
-  addEventListener("hashchange", () => {
+  navigated.on(() => {
     markCurrentSection();
     changed.emit();
   });

@@ -8,6 +8,7 @@ from starlette.middleware.gzip import GZipMiddleware
 
 from samedeal_server.api.http import qr_code, specification, status
 from samedeal_server.api.http.middleware import CommonRules
+from samedeal_server.api.http.previews import Previews
 from samedeal_server.api.http.web_client import WebClient
 
 __all__ = ["create_app"]
@@ -18,6 +19,7 @@ def create_app(
     metrics: Callable[[], bytes],
     routers: Iterable[APIRouter] = (),
     web: Path | None = None,
+    previews: Previews | None = None,
 ) -> FastAPI:
     """`problems` says in sentences why the node can't play, and is empty if it can.
 
@@ -27,7 +29,7 @@ def create_app(
     app = FastAPI(openapi_url=None)
     for router in status.router(problems, metrics), specification.router, qr_code.router, *routers:
         app.include_router(router)
-    app.mount("/", WebClient(web))
+    app.mount("/", WebClient(web, previews))
     app.add_middleware(GZipMiddleware, compresslevel=6)
     app.add_middleware(CommonRules)
     return app

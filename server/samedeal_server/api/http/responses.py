@@ -23,7 +23,7 @@ class Document:
 
     def __init__(self, media_type: str, body: bytes) -> None:
         self._media_type = media_type
-        self._body = body
+        self.body = body
         self._tag = f'"{hashlib.sha256(body).hexdigest()[:20]}"'
 
     def response(self, request_headers: Headers) -> Response:
@@ -32,4 +32,4 @@ class Document:
         headers = {"ETag": f"W/{self._tag}", "Cache-Control": "no-cache"}
         if _is_not_modified(Headers({"ETag": self._tag}), request_headers):
             return NotModifiedResponse(Headers(headers | {"Vary": "Accept-Encoding"}))
-        return Response(self._body, headers=headers, media_type=self._media_type)
+        return Response(self.body, headers=headers, media_type=self._media_type)

@@ -1,16 +1,22 @@
-"""The browser client's files."""
+"""The browser client's files, and its document at the path of each page."""
 
+import html
 import importlib.util
 import re
 from collections.abc import Iterator
 from http import HTTPStatus
 from pathlib import Path
+from urllib.parse import unquote
 
 from starlette.datastructures import Headers
+from starlette.requests import Request
 from starlette.responses import Response
 from starlette.staticfiles import StaticFiles
 from starlette.types import Scope
 
+from samedeal_protocol.pages import PAGES
+from samedeal_protocol.pasted import unwrapped
+from samedeal_server.api.http.previews import SITE, Preview, Previews
 from samedeal_server.api.http.responses import Document, sentence
 
 __all__ = ["WebClient"]
@@ -35,12 +41,14 @@ MEDIA_TYPES = {
 # The one inline script, in index.html, which adds the slash after a proxy's path.
 _ADD_SLASH = "'sha256-3oLP79nhG9DuRkiDt5p87o4gLPlodsizyYywHO19FkA='"
 POLICY = (
-    "default-src 'self'; img-src 'self' data:; object-src 'none'; base-uri 'none'; "
+    "default-src 'self'; img-src 'self' data:; object-src 'none'; base-uri 'self'; "
     f"script-src 'self' {_ADD_SLASH}; "
     "form-action 'self'; frame-ancestors 'none'; connect-src 'self'"
 )
 
 _HOST = re.compile(r"[A-Za-z0-9.-]{1,253}(:[0-9]{1,5})?")
+# The part of index.html that is true only of the home page.
+_HOME_ONLY = re.compile(rb"<!-- home -->.*<!-- /home -->", re.DOTALL)
 
 
 class WebClient(StaticFiles):
@@ -50,14 +58,15 @@ class WebClient(StaticFiles):
     request reaches the file system.
     """
 
-    def __init__(self, directory: Path | None = None) -> None:
+    def __init__(self, directory: Path | None = None, previews: Previews | None = None) -> None:
         super().__init__()
+        self._previews = previews
         self._files = dict(_read(directory or _installed_directory(), "/"))
         if "/index.html" in self._files:
             self._files["/"] = self._files["/index.html"]
 
     async def get_response(self, path: str, scope: Scope) -> Response:
-        file = self._files.get(scope["raw_path"].decode())
+        file = self._files.get(scope["raw_path"].decode()) or await self._page(scope)
         if file is None:
             text = "Nothing is here. The game is at / and its websocket at /ws."
             return sentence(HTTPStatus.NOT_FOUND, text)
@@ -66,6 +75,28 @@ class WebClient(StaticFiles):
         response.headers["Content-Security-Policy"] = _policy(request_headers)
         response.headers["Referrer-Policy"] = "no-referrer"
         return response
+
+    async def _page(self, scope: Scope) -> Document | None:
+        parts = scope["raw_path"].decode().split("/")[1:]
+        page = [word for part in parts if (word := unwrapped(unquote(part)))]
+        if not (self._previews and parts[0] and page and page[0] in PAGES):
+            return None
+        request = Request(scope)
+        assert request.client
+        preview = await self._previews.describe(request.client.host, page, request.query_params)
+        head = _head(preview, depth=len(parts) - 1).encode()
+        return Document("text/html", _HOME_ONLY.sub(lambda _: head, self._files["/"].body))
+
+
+def _head(preview: Preview, depth: int) -> str:
+    """The base is relative, since only the browser knows under which path a proxy has the site."""
+    title, description = map(html.escape, preview)
+    return f"""<base href="./{"../" * depth}">
+    <title>{title}{"" if preview == SITE else " · Samedeal"}</title>
+    <meta name="description" content="{description}">
+    <meta property="og:title" content="{title}">
+    <meta property="og:description" content="{description}">
+    <meta name="robots" content="noindex">"""
 
 
 def _policy(request_headers: Headers) -> str:
