@@ -69,7 +69,7 @@ export function go(address, replace = false) {
 function arrive() {
   const { name, args, query } = currentRoute();
   if (location.hash.startsWith("#/") && !SECRET_PAGES.includes(name)) {
-    history.replaceState(null, "", withQuery(path(name, ...args), Object.fromEntries(query)));
+    history.replaceState(null, "", path(name, ...args) + (`${query}` && `?${query}`));
   }
   navigated.emit();
 }
