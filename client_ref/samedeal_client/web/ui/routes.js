@@ -17,7 +17,7 @@ import { decode, unwrap } from "../net/pasted.js";
 /** @typedef {(visit: Visit) => Content | Promise<Content>} Page */
 
 /** Their addresses hold secrets, so they stay after the #, which a browser sends to nobody. */
-const SECRET_PAGES = ["key", "invite"];
+const SECRET_PAGES = ["key", "invite", "recover"];
 /** The site's own path, which ends in a slash. A proxy may have put it under another. */
 const ROOT = new URL(".", document.baseURI).pathname;
 

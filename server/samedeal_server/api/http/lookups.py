@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from samedeal_protocol import messages as m
 from samedeal_server.api.ws.router import Router
-from samedeal_server.connection import Connection, Update
+from samedeal_server.connection import Broadcast, Connection, Update
 
 Answer = TypeVar("Answer", bound=m.Message)
 
@@ -47,6 +47,13 @@ class _Visitor(Connection):
 
     def send_frame(self, frame: bytes) -> None:
         self.frames.append(frame)
+
+    def broadcast(self, messages: Broadcast) -> None:
+        pass
+
+    @property
+    def is_behind(self) -> bool:
+        return False
 
     @property
     def round_trips_ms(self) -> Sequence[float]:
