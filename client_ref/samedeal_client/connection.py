@@ -7,14 +7,14 @@ import time
 from collections.abc import Callable
 from typing import Self
 
-from websockets.asyncio.client import ClientConnection, connect
+from websockets.asyncio.client import connect
 from websockets.exceptions import ConnectionClosed, InvalidStatus, WebSocketException
-from websockets.protocol import State
 
 from samedeal_protocol.messages import BadMessage, Error, Message, encode, parse_server
 
 from .address import Address
 from .errors import refusal
+from .threaded_socket import ThreadedSocket
 
 OPEN_TIMEOUT_S = 5.0
 # A silent server is given up after at most the sum of these three.
@@ -38,7 +38,7 @@ class Connection:
     """Hands each message to `receive`, and only then to the request that it answers."""
 
     def __init__(
-        self, address: Address, socket: ClientConnection, receive: Callable[[Message], None]
+        self, address: Address, socket: ThreadedSocket, receive: Callable[[Message], None]
     ) -> None:
         self.address = address
         #: Why the connection ended, once it has.
@@ -49,14 +49,12 @@ class Connection:
         self._receive = receive
         self._refs = itertools.count(1)
         self._asked: dict[object, asyncio.Future[Message | None]] = {}
-        self._outbox: asyncio.Queue[bytes] = asyncio.Queue()
-        self._writer = asyncio.create_task(self._write())
         self._reader = asyncio.create_task(self._read())
 
     @classmethod
     async def open(cls, address: Address, receive: Callable[[Message], None]) -> Self:
-        try:
-            socket = await connect(
+        socket = ThreadedSocket(
+            lambda: connect(
                 address.socket_url,
                 proxy=None if address.loopback else True,
                 compression=None,
@@ -66,6 +64,9 @@ class Connection:
                 ping_timeout=PING_TIMEOUT_S,
                 close_timeout=CLOSE_TIMEOUT_S,
             )
+        )
+        try:
+            await socket.opened()
         except InvalidStatus as error:
             status = error.response.status_code
             kind = Dropped if status == 429 or status > 501 else NoServer
@@ -89,7 +90,7 @@ class Connection:
         else:
             ref = next(self._refs)
             self._asked[ref] = answer
-            self._outbox.put_nowait(encode(request.model_copy(update={"ref": ref})))
+            self._socket.send(encode(request.model_copy(update={"ref": ref})))
         return answer
 
     async def answer(self, asked: asyncio.Future[Message | None]) -> Message:
@@ -112,27 +113,19 @@ class Connection:
     def abort(self, reason: str) -> None:
         """Drop without a goodbye, which the server would take for leaving one's room."""
         self.ended = self.ended or reason
-        if self._socket.state is not State.CLOSED:
-            self._socket.transport.abort()
+        self._socket.abort()
 
     async def close(self) -> None:
-        await self._socket.close()
+        self._socket.close()
         await self.wait_closed()
 
     async def wait_closed(self) -> None:
         await asyncio.shield(self._reader)
 
-    async def _write(self) -> None:
-        try:
-            while True:
-                await self._socket.send(await self._outbox.get(), text=True)
-        except ConnectionClosed:
-            pass
-
     async def _read(self) -> None:
         try:
             while True:
-                if message := parse_server(await self._socket.recv(decode=False)):
+                if message := parse_server(await self._socket.receive()):
                     self._apply(message)
         except ConnectionClosed as closed:
             said = closed.rcvd.reason.rstrip(".") if closed.rcvd else ""
@@ -141,7 +134,6 @@ class Connection:
             self.abort(f"the server sent a bad frame ({error})")
         finally:
             self.abort("the client failed")
-            self._writer.cancel()
             for asked in self._asked.values():
                 if not asked.done():
                     asked.set_result(None)

@@ -153,8 +153,12 @@ class Lobby:
         return self._hand_over()
 
     def _why_no_rematch(self) -> str | None:
-        """A room can race without anyone in particular, so its rematch is never in vain."""
-        for other in self.rematch_offer.answers if self.rematch_offer and not self.room else ():
+        answers = self.rematch_offer.answers if self.rematch_offer else []
+        others = [other for other in answers if other.player.id != self._me]
+        # A room can race without anyone in particular.
+        if self.room and any(other.answer not in ("declined", "left") for other in others):
+            return None
+        for other in others:
             if other.answer == "declined":
                 return f"{other.player.name} declined the rematch."
             if other.answer == "left":

@@ -1,3 +1,7 @@
+import os
+import subprocess
+import sys
+
 import pytest
 
 from samedeal_client import connect
@@ -46,3 +50,27 @@ async def player(relay):
     yield open_client
     for client in clients:
         await client.close()
+
+
+@pytest.fixture
+def start(tmp_path):
+    started = []
+
+    def start_command(*arguments, **env):
+        started.append(
+            subprocess.Popen(
+                [sys.executable, "-m", "samedeal_client", *map(str, arguments)],
+                cwd=tmp_path,
+                env=os.environ | {"COLUMNS": "80", "PYTHONUTF8": "1"} | env,
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.PIPE,
+                encoding="utf-8",
+            )
+        )
+        return started[-1]
+
+    yield start_command
+    for process in started:
+        with process:
+            process.terminate()

@@ -2,7 +2,6 @@
 
 import asyncio
 import json
-import os
 import re
 import signal
 import subprocess
@@ -13,52 +12,10 @@ import psutil
 import pytest
 
 from samedeal_client.wording import result_notes
+from tests.client.printed import complaint, output, read_until
 from tests.rig.redis_process import free_port
 
 RECORD = Path(__file__).parents[2] / "protocol/vectors/records/practice.json"
-
-
-@pytest.fixture
-def start(tmp_path):
-    started = []
-
-    def start_command(*arguments, **env):
-        started.append(
-            subprocess.Popen(
-                [sys.executable, "-m", "samedeal_client", *map(str, arguments)],
-                cwd=tmp_path,
-                env=os.environ | {"COLUMNS": "80", "PYTHONUTF8": "1"} | env,
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                stderr=subprocess.PIPE,
-                encoding="utf-8",
-            )
-        )
-        return started[-1]
-
-    yield start_command
-    for process in started:
-        with process:
-            process.terminate()
-
-
-def output(process, typed=""):
-    out, err = process.communicate(typed, timeout=120)
-    assert (process.returncode, err) == (0, "")
-    return out
-
-
-def complaint(process, typed=""):
-    _, err = process.communicate(typed, timeout=120)
-    assert process.returncode == 1 and err.startswith("samedeal: "), err
-    return err
-
-
-def read_until(process, pattern):
-    for line in process.stdout:
-        if found := re.search(pattern, line):
-            return found
-    raise AssertionError(process.stderr.read())
 
 
 @pytest.mark.lowest_versions

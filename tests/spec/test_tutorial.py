@@ -1,5 +1,6 @@
 """The tutorial's program, built up from the page as a reader would build it."""
 
+import json
 import re
 import sys
 
@@ -8,7 +9,7 @@ import pytest
 from tests.rig.races import ranked, verified
 from tests.rig.waiting import eventually
 
-from .pages import blocks, output
+from .pages import ROOT, blocks, output
 
 STEPS = blocks("clients/tutorial.md", "python")
 SHOWN = [block.partition("\n")[2] for block in blocks("clients/tutorial.md", "console")]
@@ -33,7 +34,7 @@ def shape(text):
 
 async def test_each_step_prints_what_the_page_shows(start_server, bot, wire):
     server = start_server(no_rate_limits=False)
-    assert len(STEPS) == len(SHOWN) == 4
+    assert len(STEPS) == len(SHOWN) == 5
     for number in (1, 2, 3):
         assert output(bot(server, "Ada", number)) == SHOWN[number - 1]
 
@@ -45,6 +46,26 @@ async def test_each_step_prints_what_the_page_shows(start_server, bot, wire):
     for entry in board["entries"]:
         assert re.search(rf"{entry['player']['name']}: \d+ cards, rating {entry['rating']}\n", ada)
     assert board["total"] == 2
+
+
+def test_the_last_step_is_the_example_and_beats_the_hard_house(
+    shared_server, launch, tmp_path, monkeypatch
+):
+    monkeypatch.setenv("SAMEDEAL_CONFIG_DIR", str(tmp_path))
+    assert (ROOT / "client_ref/examples/searcher.py").read_text().endswith(STEPS[4])
+    (tmp_path / "searcher.py").write_text(STEPS[4])
+
+    def run(line, *more):
+        return json.loads(output(launch(sys.executable, "-m", "samedeal_client", *line, *more)))
+
+    arena = blocks("clients/tutorial.md", "console")[4].partition("\n")[0].split()[2:]
+    searcher, hard = run(arena, "--deals", "10", "--jobs", "1", "--json")
+    assert (searcher["strategy"], hard["strategy"]) == ("searcher.py:Searcher", "hard")
+    assert searcher["won_percent"] >= 80 and hard["behind"] > hard["behind_margin"]
+
+    racing = blocks("clients/tutorial.md", "sh")[0].split()[1:]
+    runs = run(racing, "-s", shared_server.address, "--json")
+    assert {run["name"] for run in runs} == {"searcher:Searcher", "House (hard)"}
 
 
 def test_it_plays_the_other_game_as_it_is(server, bot):

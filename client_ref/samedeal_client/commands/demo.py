@@ -6,7 +6,7 @@ import re
 import signal
 import subprocess
 import sys
-from collections.abc import Iterator
+from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -15,8 +15,9 @@ from typing import Annotated
 import typer
 from rich.progress import BarColumn, Progress, TextColumn
 
-from samedeal_protocol.games import Game, get_game
+from samedeal_protocol.games import Game, Strategy, View, get_game
 from samedeal_protocol.messages import RaceEnd
+from samedeal_protocol.table_output import AsCsv, AsJson, form_of
 from samedeal_protocol.verify import verify
 
 from ..client import connect
@@ -24,8 +25,7 @@ from ..display import standings_table
 from ..naming import player_label
 from ..race import Race
 from ..wording import outcome_name
-from .bot import paced
-from .options import CommandError, GameId, console, say
+from .options import CommandError, GameId, console, results_as, say
 
 _BOTS = {"Ada": "hard", "Grace": "medium"}
 _READY = re.compile(r"Samedeal is ready at (http://\S+)")
@@ -39,14 +39,17 @@ def demo(
     delay: Annotated[
         float, typer.Option(min=0, max=1, metavar="SECONDS", help="A pause before each move.")
     ] = 0.03,
+    as_json: AsJson = False,
+    as_csv: AsCsv = False,
 ) -> None:
     """Race two bots on a throwaway server, and show their progress and the result."""
     rules = get_game(game)
     if sys.platform == "win32":
         raise CommandError("The demo's server needs Linux or macOS. On Windows, run it in WSL.")
-    say("Starting a throwaway server…")
-    with _throwaway_server() as address:
-        asyncio.run(_race(address, rules, delay))
+    with results_as(form_of(as_json, as_csv)) as results:
+        say("Starting a throwaway server…")
+        with _throwaway_server() as address:
+            results.append(asyncio.run(_race(address, rules, delay)))
 
 
 @contextmanager
@@ -111,14 +114,14 @@ def _stop(server: subprocess.Popen[str]) -> None:
         server.wait()
 
 
-async def _race(address: str, game: Game, delay_s: float) -> None:
+async def _race(address: str, game: Game, delay_s: float) -> RaceEnd:
     first, second = (connect(address, name=name, bot=True, patience=10) for name in _BOTS)
     async with first, second:
         races = await asyncio.gather(first.queue(game.id), second.queue(game.id))
         say(f"{game.name}: one deal for both, commitment {races[0].header.commitment:.12}…")
         playing = asyncio.gather(
             *(
-                race.play(paced(game.player(level), delay_s))
+                race.play(_paced(game.player(level), delay_s))
                 for race, level in zip(races, _BOTS.values(), strict=True)
             )
         )
@@ -136,6 +139,15 @@ async def _race(address: str, game: Game, delay_s: float) -> None:
         say(f"\n{winners[0]} wins." if len(winners) == 1 else "\nA dead heat.")
         verify(await first.replay(result.race))
         say("The replay verifies: one winnable deal, fixed before the first move.")
+        return result
+
+
+def _paced(strategy: Strategy, delay_s: float) -> Callable[[View], Awaitable[str | None]]:
+    async def pick(view: View) -> str | None:
+        await asyncio.sleep(delay_s)
+        return strategy(view)
+
+    return pick
 
 
 async def _show_progress(race: Race, game: Game, playing: asyncio.Future[list[RaceEnd]]) -> None:

@@ -1,12 +1,17 @@
 """The options that several commands take, and the way they all print."""
 
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, redirect_stdout
 from typing import Annotated
 
 import typer
 from rich.console import Console, RenderableType
 
-from samedeal_protocol import pasted
+from samedeal_protocol import pasted, tables
 from samedeal_protocol.games import GAMES
+from samedeal_protocol.messages import RaceEnd
+from samedeal_protocol.table_output import Form
 
 from ..address import DEFAULT_SERVER
 from ..errors import SamedealError
@@ -61,3 +66,15 @@ def console() -> Console:
 
 def say(what: RenderableType = "") -> None:
     console().print(what, soft_wrap=isinstance(what, str))
+
+
+@contextmanager
+def results_as(form: Form | None) -> Iterator[list[RaceEnd]]:
+    """With a form, what is said goes to standard error, and the list is printed at any end."""
+    results: list[RaceEnd] = []
+    try:
+        with redirect_stdout(sys.stderr if form else sys.stdout):
+            yield results
+    finally:
+        if form:
+            form.print(tables.of_races([(end.race, end.standings) for end in results]))

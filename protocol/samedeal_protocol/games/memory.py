@@ -1,10 +1,10 @@
 """What a player has seen of a run, and boards that agree with it, for a search to play on."""
 
+import random
 from collections import Counter
 from collections.abc import Iterator
 from functools import cache
 from itertools import chain
-from random import Random
 from typing import Self
 
 from .board import Board
@@ -58,14 +58,14 @@ class Memory:
         """How many cards a guess has to place at random."""
         return len(self._out_of_sight()[1])
 
-    def guess(self, rng: Random | None = None) -> Board:
+    def guess(self, rng: random.Random | None = None) -> Board:
         """The latest position, with each card seen in its place and the others shuffled.
 
-        The same views and the same state of `rng` give the same board.
+        The same views and the same state of `rng`, or else of `random`, give the same board.
         """
         view = self._latest()
         known, unseen = self._out_of_sight()
-        (rng or Random()).shuffle(unseen)
+        (rng or random).shuffle(unseen)
         filled = {
             pile: tuple(known.get((pile, below)) or unseen.pop() for below in range(count))
             for pile, count in _counts(view).items()
