@@ -20,6 +20,7 @@ _OUTCOMES = {
     "stuck": "no moves left",
     "timeout": "out of time",
     "move_limit": "move limit",
+    "voided": "called off",
 }
 _ENDINGS = {
     "stuck": "You had no moves left.",
@@ -75,6 +76,8 @@ def too_late_words(moves: int) -> str:
 
 def result_notes(result: RaceEnd, own_id: str) -> list[str]:
     """What a player may wonder about in a result: how the runs ended, and what it counts for."""
+    if result.voided:
+        return [plain(result.voided)]
     notes: list[str] = []
     for standing in result.standings:
         if standing.player.id == own_id:
@@ -99,6 +102,8 @@ def result_notes(result: RaceEnd, own_id: str) -> list[str]:
 
 def verdict(result: RaceEnd, own_id: str | None) -> str:
     """Who won, as told to one of the players or to a watcher."""
+    if result.voided:
+        return "The race was called off."
     own = next((standing for standing in result.standings if standing.player.id == own_id), None)
     if len(result.standings) == 1:
         (only,) = result.standings

@@ -35,6 +35,8 @@ class Flag(StrEnum):
     YIELDS = auto()
     #: The players can agree to race each other again.
     REMATCH = auto()
+    #: If no move is made, the race enters no history and is soon forgotten.
+    KEPT_IF_PLAYED = auto()
 
 
 _AGAINST_OTHERS = frozenset({Flag.COUNTDOWN, Flag.CLEAR_BEATS, Flag.PRESENCE_DUE})
@@ -52,7 +54,7 @@ MODES: dict[str, frozenset[Flag]] = {
     ),
     "daily": frozenset({Flag.DAILY, Flag.SEALED, Flag.OUTAGE_PAUSES, Flag.PROVED}),
     "past_daily": frozenset({Flag.PROVED}),
-    "practice": frozenset({Flag.UNDO, Flag.YIELDS}),
+    "practice": frozenset({Flag.UNDO, Flag.YIELDS, Flag.KEPT_IF_PLAYED}),
 }
 
 

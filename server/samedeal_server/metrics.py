@@ -27,6 +27,7 @@ DEALS_WANTED = Gauge(
     "samedeal_deals_wanted", "Deals that a full supply has.", ["game"], multiprocess_mode="livesum"
 )
 RACES_STARTED = Counter("samedeal_races_started", "Races seated.", ["game", "mode"])
+RACES_VOIDED = Counter("samedeal_races_voided", "Races that were called off for damage.")
 RACES_SETTLED = Counter("samedeal_races_settled", "Races settled.", ["game", "mode"])
 ANALYSES = Counter("samedeal_analyses", "Analyses run: `made` or `failed`.", ["outcome"])
 ANALYSES_QUEUED = Gauge(

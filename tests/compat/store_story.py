@@ -84,6 +84,7 @@ class Story:
         of_ada = {"race": ada.race, "player": ada.id}
         await ada.do("get_analysis", race=self.replays["ranked"], player=bo.id)
         await ada.begin("practice_from", **of_ada, seq=2)
+        await ada.move("draw")
         await self.finish("practice_from_a_position", ada)
         await bo.begin("race_house", game=FINISHED, level="medium")
         await self.finish("house", bo)

@@ -112,6 +112,9 @@ class ResultPage(Page):
 
     async def _check_deal(self) -> None:
         race = self._race
+        if self._result.voided:
+            self._proof = Text("It has no replay.", "dim")
+            return
         if self._result.seed is None:
             period = "round" if race.header.event else "day"
             self._proof = Text(f"The seed and the replays open when the {period} has ended.", "dim")

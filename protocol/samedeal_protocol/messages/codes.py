@@ -50,3 +50,4 @@ class Outcome(StrEnum):
     ABSENT = "absent"
     BEATEN = "beaten"
     MOVE_LIMIT = "move_limit"
+    VOIDED = "voided"

@@ -26,8 +26,8 @@ class Result(Model):
     score: Score
     time_ms: int = Field(description="When the run first reached its score, on its own clock.")
     outcome: str = Field(
-        description="`cleared`, `stuck`, `stopped`, `timeout`, `absent`, `beaten` or "
-        "`move_limit`; an open set."
+        description="`cleared`, `stuck`, `stopped`, `timeout`, `absent`, `beaten`, "
+        "`move_limit` or `voided`; an open set."
     )
     lag_ms: int | None = optional("The time credited for waiting on the network, if any.")
     rating: int | None = optional("After a rated race: the new rating.")

@@ -224,6 +224,9 @@ class RaceEnd(Message):
         "never sent the board; an open set."
     )
     ended_by_host: list[str] | None = optional("The ids of those whose runs a room's host stopped.")
+    voided: str | None = optional(
+        "If the race was called off: why, in words for people. It has no winner, seed or replay."
+    )
     move_counts: dict[str, int] | None = optional("How many moves were stored, by player id.")
 
 

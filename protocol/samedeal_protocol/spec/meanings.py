@@ -122,4 +122,5 @@ OUTCOMES = {
     Outcome.ABSENT: "The player was away too long, or made no first move in a rated race in time.",
     Outcome.BEATEN: "In a race of two, the other run cleared.",
     Outcome.MOVE_LIMIT: "The run has as many moves as a run may have.",
+    Outcome.VOIDED: "The race was called off, since the server's copy was damaged.",
 }

@@ -33,6 +33,7 @@ from samedeal_server.races.replayer import Replayer
 from samedeal_server.races.seats import Seats
 from samedeal_server.races.settler import Settler
 from samedeal_server.races.subscriber import Subscribers
+from samedeal_server.races.voiding import VoidedRaces
 from samedeal_server.rooms.rematches import Rematches
 from samedeal_server.rooms.rooms import Rooms
 from samedeal_server.rooms.watch import RoomWatching
@@ -110,6 +111,7 @@ def make_features(
         Accounts(store, passwords, guard),
         OwnData(store, guard),
         Settler(store, background, settings.keep_races_days, CONTRIBUTIONS),
+        VoidedRaces(),
         Replays(store),
         Leaderboards(store),
         RoomWatching(store, background, race_views, watching, wrong_codes),

@@ -13,6 +13,7 @@ from .move_log import MoveLog
 from .shapes import RaceState
 from .stages import SENDS, Send, Stage, stage_of
 from .subscriber import Progress, Subscriber, Subscribers
+from .voiding import voiding_if_damaged
 
 
 class Seat(Subscriber):
@@ -94,7 +95,7 @@ class Seat(Subscriber):
     # The player's other requests
 
     async def sync(self, ref: Ref | None) -> None:
-        state = await self.read()
+        state = await self.read(with_run=True)
         stage = stage_of(state, self.player, self.connection.id)
         if stage is Stage.SETTLED:
             self.show(state, withhold=Send.END)
@@ -106,9 +107,9 @@ class Seat(Subscriber):
         if not state.has_started:
             self.show(state)
             raise Refusal(m.ErrorCode.NOT_STARTED, "The race hasn't started: wait for the board.")
-        run = state.own_run or await self._replayed(state)
+        assert state.own_run is not None
         self.show(state, withhold=Send.BOARD | Send.BOARD_IF_CHANGED)
-        self._send_board(run, state, ref)
+        self._send_board(state.own_run, state, ref)
 
     async def stop(self, ref: Ref | None) -> m.Progress:
         # Whoever can stop has been dealt in, so stopping is no way out of a rated race.
@@ -118,7 +119,7 @@ class Seat(Subscriber):
             stopped = await self.subscribers.store.call(
                 "races.requests.stop", **self.connection.caller, race=self.race
             )
-        except Refusal:
+        except (Refusal, StoreUnavailable):
             await self._reload()
             raise
         assert self.sent is not None
@@ -137,16 +138,21 @@ class Seat(Subscriber):
     async def _update(self) -> None:
         self.show(await self.read())
 
-    async def read(self) -> RaceState:
-        """The race as stored. A board that is about to be sent is first marked as dealt."""
+    async def read(self, with_run: bool = False) -> RaceState:
+        """The race as stored, with `own_run` if that is being played here or is asked for."""
+        store = self.subscribers.store
+        return await voiding_if_damaged(store, self.race, lambda: self._read(with_run))
+
+    async def _read(self, with_run: bool) -> RaceState:
+        """A board that is about to be sent is first marked as dealt."""
         try:
             state = await self._read_subscribed(self._read_once)
             if not state.result:
                 check_release_has(state.game, state.mode)
             is_playing = stage_of(state, self.player, self.connection.id) is Stage.PLAYING
             if is_playing and not state.runs[self.player].dealt and not await self._deal_in():
-                return await self.read()
-            if is_playing:
+                return await self._read(with_run)
+            if is_playing or (with_run and state.has_started and not state.result):
                 state.own_run = await self._replayed(state)
         except (Refusal, StoreUnavailable) as error:
             # A race that a request merely named may be none of theirs. If it is, it is resumed.
@@ -201,7 +207,7 @@ class Seat(Subscriber):
         """Go to the stage that the store is at, and send what `SENDS` has for the way there."""
         before, self._stage = self._stage, stage_of(state, self.player, self.connection.id)
         send = SENDS[before][self._stage] & ~withhold
-        self._run = state.own_run
+        self._run = state.own_run if self._stage is Stage.PLAYING else None
         if self._run:
             self._log = MoveLog(self.subscribers.store, state, self.connection.caller)
             self._may_undo = Flag.UNDO in state.flags

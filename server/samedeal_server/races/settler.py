@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import partial
 
 from samedeal_server import metrics
 from samedeal_server.background import Background
@@ -15,6 +16,7 @@ from samedeal_server.storage.store import Store
 from . import records
 from .settlement import Contribution, work_out
 from .shapes import RaceState
+from .voiding import voiding_if_damaged
 
 _COUNT_AGAIN_S = 0.25
 
@@ -47,7 +49,8 @@ class Settler(Feature):
 
     @notified("ended")
     def settle_soon(self, race: str) -> None:
-        self._background.start(f"settle:{race}", lambda: self._settle(race))
+        settle = partial(voiding_if_damaged, self._store, race, partial(self._settle, race))
+        self._background.start(f"settle:{race}", settle)
 
     async def _settle(self, race: str) -> None:
         while state := await self._read_ended(race):
@@ -59,6 +62,7 @@ class Settler(Feature):
                     record=records.pack(record),
                     result=result.model_dump_json(),
                     runs=[run.model_dump() for run in runs],
+                    unplayed=state.is_unplayed,
                     keep_s=str(self._keep_s),
                 )
             except Refusal:

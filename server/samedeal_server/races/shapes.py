@@ -7,6 +7,7 @@ from pydantic import BeforeValidator, Field, InstanceOf, Json, PlainSerializer
 
 from samedeal_protocol.games import MoveError, Run
 from samedeal_protocol.messages import DailyResult, Player, RunRecord, Standing
+from samedeal_protocol.modes import Flag
 from samedeal_server.storage.shapes import Items, Shape
 
 # Text, not `Flag`, since a later release may have stored flags that this one doesn't have.
@@ -89,7 +90,10 @@ class RunState(Shape):
         return words[0::2]
 
     def times_ms(self) -> list[int]:
-        return list(map(int, self._log()[1::2]))
+        try:
+            return list(map(int, self._log()[1::2]))
+        except ValueError:
+            raise MoveError("The log has a time that is no number.") from None
 
     def _log(self) -> list[str]:
         assert self.log is not None
@@ -140,6 +144,8 @@ class RaceState(Shape):
     ended_at: int | None = None
     #: Whether it spanned a long outage.
     spoiled: bool = False
+    #: Whether it was called off for damage. It then has a result, but no record.
+    voided: bool = False
     #: These three are read only for settling. `met_at` is when the players' last races ended.
     met_at: Items[int] = Field(default_factory=list)
     solution: str | None = Field(None, repr=False)
@@ -147,7 +153,7 @@ class RaceState(Shape):
     result: Json[Result] | None = None
     daily: DailyResult | None = None
     ended_by_host: list[str] | None = None
-    #: Not stored: a seat that has read the race adds the run, if it is being played there.
+    #: Not stored: a seat that has read the race may add its run.
     own_run: InstanceOf[Run] | None = None
 
     @property
@@ -172,6 +178,12 @@ class RaceState(Shape):
         ):
             return self.ghost.steps[taken].at_ms - self.ghost_clock_ms
         return None
+
+    @property
+    def is_unplayed(self) -> bool:
+        """Whether it is kept only if it is played, and has had no move."""
+        moved = any(run.seq > (self.head_start or 0) for run in self.runs.values())
+        return Flag.KEPT_IF_PLAYED in self.flags and not moved
 
     @property
     def has_started(self) -> bool:

@@ -12,6 +12,11 @@ from samedeal_server.ratings.strength import Strength
 
 from .shapes import RaceState
 
+_VOIDED = (
+    "The server's copy of this race was damaged, so the race was called off. "
+    "It counts for nothing, and you can start another."
+)
+
 
 def header(state: RaceState) -> dict[str, Any]:
     """The fields that `race_start`, `watching` and a listed race share."""
@@ -111,7 +116,7 @@ def race_end(state: RaceState, ref: Ref | None = None) -> RaceEnd:
     return RaceEnd(
         ref=ref,
         race=state.race,
-        seed=None if state.why_sealed else state.seed,
+        seed=None if state.why_sealed or state.voided else state.seed,
         rated=state.result.rated,
         standings=state.result.standings,
         game=state.game,
@@ -120,5 +125,6 @@ def race_end(state: RaceState, ref: Ref | None = None) -> RaceEnd:
         daily=state.daily,
         ended_by_host=state.ended_by_host,
         unrated_because=state.result.unrated_because,
+        voided=_VOIDED if state.voided else None,
         move_counts=state.result.seqs,
     )

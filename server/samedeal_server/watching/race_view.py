@@ -111,7 +111,7 @@ class RaceView(View):
     async def _show_end(self, state: RaceState, asker: Connection | None) -> None:
         known = self.runs.by_player
         self.runs.forget()
-        boards = await self._all.last_boards(state, known, asker)
+        boards = [] if state.voided else await self._all.last_boards(state, known, asker)
         self._show_scores(state)
         for number, frame in enumerate(boards):
             self._put(("last board", number), frame)

@@ -4,6 +4,7 @@ from samedeal_protocol.games import MoveError, Run, get_game
 from samedeal_server.connection import Connection
 from samedeal_server.races.replayer import Replayer
 from samedeal_server.races.shapes import RaceState
+from samedeal_server.races.voiding import voiding_if_damaged
 from samedeal_server.refusals import check_release_has
 from samedeal_server.storage.store import Store
 
@@ -27,6 +28,9 @@ class WatchedRuns:
         self.by_player, self._bytes_read = {}, {}
 
     async def read(self, asker: Connection | None = None) -> RaceState:
+        return await voiding_if_damaged(self._store, self._race, lambda: self._read(asker))
+
+    async def _read(self, asker: Connection | None) -> RaceState:
         runs, bytes_read = self.by_player, self._bytes_read
         is_first = not runs
         state = await self._store.fetch(
@@ -51,4 +55,4 @@ class WatchedRuns:
                 self.forget()
                 break
             runs[player], bytes_read[player] = run, read
-        return state if runs is self.by_player else await self.read(asker)
+        return state if runs is self.by_player else await self._read(asker)

@@ -2,6 +2,8 @@
 
 from typing import Protocol
 
+from pydantic import OnErrorOmit
+
 from samedeal_protocol import messages as m
 from samedeal_server.connection import Connection
 from samedeal_server.feature import Access, Feature, handles
@@ -25,7 +27,7 @@ class Watch(Protocol):
 
 class _Listed(Shape):
     total: int
-    races: Items[RaceState]
+    races: Items[OnErrorOmit[RaceState]]
 
 
 class Watching(Feature):

@@ -1,7 +1,7 @@
 // What each mode of race allows and counts for. samedeal_protocol/modes.py explains the flags.
 // Written by `python -m samedeal_protocol.spec`: don't edit.
 
-/** @typedef {"rated" | "daily" | "listed" | "sealed" | "proved" | "countdown" | "clear_beats" | "first_move_due" | "presence_due" | "ends_if_idle" | "outage_pauses" | "undo" | "yields" | "rematch"} Flag */
+/** @typedef {"rated" | "daily" | "listed" | "sealed" | "proved" | "countdown" | "clear_beats" | "first_move_due" | "presence_due" | "ends_if_idle" | "outage_pauses" | "undo" | "yields" | "rematch" | "kept_if_played"} Flag */
 
 /** @type {Map<string, Flag[]>} */
 // biome-ignore format: one row for each mode
@@ -14,7 +14,7 @@ const MODES = new Map([
   ["event", ["countdown", "ends_if_idle", "presence_due", "proved", "sealed"]],
   ["daily", ["daily", "outage_pauses", "proved", "sealed"]],
   ["past_daily", ["proved"]],
-  ["practice", ["undo", "yields"]],
+  ["practice", ["kept_if_played", "undo", "yields"]],
 ]);
 
 /**

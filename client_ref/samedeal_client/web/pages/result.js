@@ -40,6 +40,7 @@ async function playOn(session, { id, game }) {
  * @param {Standing[]} all
  */
 function headline(game, own, all) {
+  if (own.outcome === "voided") return "The race was called off";
   if (all.length === 1) {
     return own.outcome === "cleared" ? "Cleared!" : scoreText(game, own.score);
   }
@@ -115,7 +116,7 @@ export function result(session, race, until) {
       h("p", "", `${game.name} · ${unrated}`),
       h("h1", { tabindex: -1 }, headline(game, own, partOfField(session, race) ? [own] : all)),
       why && h("p", "why", why),
-      h(
+      !end?.voided && h(
         "dl",
         "figures",
         figure(scoreName(game), `${own.score}/${game.cards}`),
@@ -128,7 +129,7 @@ export function result(session, race, until) {
         ? eventOutcome(session, race, header.event, until)
         : whatNext(session, race, until),
     ),
-    h(
+    !end?.voided && h(
       "section",
       "panel",
       h("h2", "", header.event ? "This race" : "Standings"),
@@ -137,6 +138,6 @@ export function result(session, race, until) {
       end?.seed &&
         copyable("A link to race this run", fullLink(path("ghost", race.id, own.player.id))),
     ),
-    h("section", "panel", analysis(session, race, until)),
+    !end?.voided && h("section", "panel", analysis(session, race, until)),
   );
 }

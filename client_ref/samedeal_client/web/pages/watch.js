@@ -116,6 +116,7 @@ function watchedRace(session, race, until) {
       () => ({ over: !!race.end, gone: race.gone }),
       ({ over, gone }) => {
         if (gone) return h("p", "panel empty-note", "The server no longer has this race.");
+        if (race.end?.voided) return h("p", "panel empty-note", race.end.voided);
         return over ? summary() : progress;
       },
     ),

@@ -83,6 +83,7 @@ function whyAbsent({ header: { first_move_by, reconnect_ms }, storedMoves }) {
  * @param {Race} race
  */
 export function whyEnded(race) {
+  if (race.end?.voided) return [];
   /** @type {Record<string, string>} */
   const reasons = {
     stuck: "No legal move was left.",
@@ -113,6 +114,7 @@ const UNRATED = {
  * @param {Pick<Race, "end" | "me">} race A finished one.
  */
 export function whyResult({ end, me }) {
+  if (end?.voided) return [end.voided];
   const [first, second, third] = end?.standings ?? [];
   const because = end?.unrated_because;
   const rival = me && second && !third ? (first.player.id === me ? second : first) : null;

@@ -23,6 +23,7 @@ const OUTCOMES = {
   absent: "Absent",
   beaten: "Beaten to it",
   move_limit: "Move limit",
+  voided: "Called off",
 };
 
 export const LEVELS = ["easy", "medium", "hard"];

@@ -31,13 +31,15 @@ function daily.forget_attempts(id, dates)
   end
 end
 
+function daily.give_back(id, game, date) db.call('HDEL', tried_key(game, date), id) end
+
 -- A streak lasts for 48 hours from an attempt, so that two of a player's own days keep it wherever
 -- UTC's midnight falls in them. An attempt stored without its time counts from the start of its day.
 function daily.streak_of(id, game)
   local streak, began = unpack(db.call('HMGET', players.key(id), 'streak:' .. game, 'attempt_at:' .. game))
   local day, length, best = unpack(db.words(streak or '0 0 0'))
   local since = math.max(tonumber(began or 0), day * clock.DAY_MS)
-  return {ends_at = since + 2 * clock.DAY_MS, length = tonumber(length), best = tonumber(best)}
+  return {day = tonumber(day), ends_at = since + 2 * clock.DAY_MS, length = tonumber(length), best = tonumber(best)}
 end
 
 -- A sentence for as long as someone can still play that day's deal, and then nil.
@@ -85,6 +87,8 @@ end
 
 local function extend_streak(id, game, day)
   local streak = daily.streak_of(id, game)
+  -- The day's first attempt was voided, and has been counted.
+  if streak.day == day then return streak.length end
   local length = clock.now < streak.ends_at and streak.length + 1 or 1
   db.put(players.key(id), {
     ['streak:' .. game] = day .. ' ' .. length .. ' ' .. math.max(length, streak.best),

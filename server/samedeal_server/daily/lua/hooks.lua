@@ -20,6 +20,11 @@ function on.race_ended(race)
   if found then db.call('HINCRBY', daily.key(found.game, found.date), 'running', -1) end
 end
 
+function on.race_voided(race)
+  local found = attempt(race)
+  if found then daily.give_back(races.players_of(race)[1], found.game, found.date) end
+end
+
 function on.describe_result(race, state)
   local found = attempt(race)
   if not found then return end

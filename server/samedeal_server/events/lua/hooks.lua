@@ -50,16 +50,25 @@ local function end_round(event)
   end
 end
 
+-- `result` is a settled run of the race, if it has any.
+local function count_race(event, race, result)
+  local id = event.event
+  local was_last = db.call('SREM', events.races_key(id), race) == 1 and db.call('SCARD', events.races_key(id)) == 0
+  if event.state == 'finished' then return end
+  if result then db.call('RPUSH', events.results_key(id), result) end
+  if was_last and event.format == 'rounds' then end_round(event) end
+  if was_last or event.format == 'arena' then events.changed(id) end
+end
+
 -- `run.event_result` comes from `counted_run` in scoring.py.
 function on.run_settled(race, run)
   local event = run.event_result and event_of(race.id)
-  if not event then return end
-  local id = event.event
-  local was_last = db.call('SREM', events.races_key(id), race.id) == 1 and db.call('SCARD', events.races_key(id)) == 0
-  if event.state == 'finished' then return end
-  db.call('RPUSH', events.results_key(id), run.event_result)
-  if was_last and event.format == 'rounds' then end_round(event) end
-  if was_last or event.format == 'arena' then events.changed(id) end
+  if event then count_race(event, race.id, run.event_result) end
+end
+
+function on.race_voided(race)
+  local event = event_of(race)
+  if event then count_race(event, race) end
 end
 
 function on.no_show(player, race)

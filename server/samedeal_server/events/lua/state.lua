@@ -51,15 +51,17 @@ end)
 -- The runs of the event's unsettled races, and its results from `args.known` on.
 function state.read_live(args)
   local runs, starts_at = {}, 0
-  for _, race in ipairs(db.call('SMEMBERS', events.races_key(args.event))) do
+  local function add_runs(race)
     local plan = db.get(races.key(race), 'game', 'starts_at')
     starts_at = math.max(starts_at, plan.starts_at or 0)
     for _, id in ipairs(races.players_of(race)) do
       local run = db.get(races.run_key(race, id), 'score', 'time_ms', 'outcome')
       run.player, run.race, run.game = id, race, plan.game
-      runs[#runs + 1] = run
+      if run.game and tonumber(run.score) and tonumber(run.time_ms) then runs[#runs + 1] = run end
     end
   end
+  -- A damaged race is left out.
+  for _, race in ipairs(db.call('SMEMBERS', events.races_key(args.event))) do pcall(add_runs, race) end
   local settled = db.call('LRANGE', events.results_key(args.event), args.known, -1)
   return {runs = runs, settled = settled, starts_at = starts_at}
 end

@@ -25,9 +25,9 @@ function allowance.why_not(id)
   return network and quotas.why_not(buckets(id, network), RUN_BYTES) or nil
 end
 
-function allowance.charge_run(race, id, network)
+function allowance.charge_run(race, id, network, head_start)
   db.call('HSET', races.run_key(race, id), 'network', network)
-  quotas.charge(buckets(id, network), RUN_BYTES)
+  quotas.charge(buckets(id, network), RUN_BYTES + head_start * MOVE_BYTES)
 end
 
 function allowance.charge_moves(race, id)

@@ -4,6 +4,7 @@
 --   timeout                     when its own clock reaches the limit (`run_out`)
 --   beaten                      when that reaches the time of the other run's clear (`run_out`)
 --   absent                      for no first move, or no connection (hooks.lua)
+-- But for `voided`: see voiding.lua.
 
 local clock = require('storage.clock')
 local db = require('storage.db')
@@ -28,7 +29,7 @@ function endings.spans_long_outage(race)
   return clock.long_outages > tonumber(db.call('HGET', races.key(race), 'long'))
 end
 
-local function end_race(race)
+function endings.end_race(race)
   db.put(races.key(race), {ended_at = clock.now, spoiled = endings.spans_long_outage(race)})
   deadlines.clear('clock', race)
   deadlines.clear('idle', race)
@@ -46,7 +47,7 @@ function endings.end_run(race, id, outcome)
   if not run.seq or run.outcome then return false end
   db.call('HSET', races.run_key(race, id), 'outcome', outcome)
   db.call('HDEL', players.key(id), 'race')
-  if db.call('HINCRBY', races.key(race), 'running', -1) == 0 then end_race(race) end
+  if db.call('HINCRBY', races.key(race), 'running', -1) == 0 then endings.end_race(race) end
   notify.subscribers(races.key(race), 'race', race)
   return true
 end

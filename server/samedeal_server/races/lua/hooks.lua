@@ -1,5 +1,6 @@
 local allowance = require('races.allowance')
 local clock = require('storage.clock')
+local damage = require('races.damage')
 local db = require('storage.db')
 local deadlines = require('storage.deadlines')
 local endings = require('races.endings')
@@ -7,24 +8,34 @@ local hooks = require('storage.hooks')
 local players = require('players.players')
 local races = require('races.races')
 local refusals = require('storage.refusals')
+local voiding = require('races.voiding')
 
 -- A player who comes back this soon after their race is still sent its end.
 local RECENT_MS = 600000
+local PATROLLED_A_SWEEP = 4
 
 local on = {}
 
 -- The race of the player's unfinished run.
 local function race_of(id) return db.call('HGET', players.key(id), 'race') end
 
+-- The same, for what must not be held up by damage: that race is voided first.
+local function whole_race_of(id)
+  local race = race_of(id)
+  return race and not voiding.check(race) and race
+end
+
 on.holds_player = race_of
 
+function on.sweep() voiding.patrol(PATROLLED_A_SWEEP) end
+
 function on.needs_newer_node(id)
-  local race = race_of(id)
+  local race = whole_race_of(id)
   return race and races.needs_newer_node(race)
 end
 
 function on.busy(id)
-  local race = race_of(id)
+  local race = whole_race_of(id)
   if race and not races.has_flag(race, 'yields') then
     local message = 'You have an unfinished run in race ' .. race .. ': finish or stop it.'
     return refusals.new('busy', message, 'running', {race = race})
@@ -35,12 +46,12 @@ end
 function on.run_settled(race, run) allowance.charge_moves(race.id, run.player) end
 
 function on.release_player(id)
-  local race = race_of(id)
+  local race = whole_race_of(id)
   if race then endings.end_run(race, id, 'stopped') end
 end
 
 function on.player_connected(id, conn)
-  local race = race_of(id)
+  local race = whole_race_of(id)
   if race then db.call('HSET', races.run_key(race, id), 'conn', conn) end
 end
 
@@ -66,6 +77,7 @@ end
 
 local function unless_newer(act)
   return function(race)
+    if voiding.check(race) then return nil end
     if races.needs_newer_node(race) then return deadlines.LEAVE end
     if db.call('EXISTS', races.key(race)) == 1 then act(race) end
   end
@@ -89,6 +101,9 @@ function on.upgrade_race(race)
   if not flags then return end
   db.call('HSET', races.key(race), 'flags', flags)
   db.call('HDEL', races.key(race), 'public')
+  if db.call('HEXISTS', races.key(race), 'running') == 1 then
+    damage.keep_spare(race, db.as_table(db.call('HGETALL', races.key(race))))
+  end
 end
 
 return on

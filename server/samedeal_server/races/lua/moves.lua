@@ -2,11 +2,14 @@
 -- change, come with the move, and what few moves have is kept apart in `extra`.
 
 local clock = require('storage.clock')
+local damage = require('races.damage')
 local db = require('storage.db')
 local endings = require('races.endings')
+local failures = require('storage.failures')
 local notify = require('storage.notify')
 local races = require('races.races')
 local run_clock = require('races.run_clock')
+local voiding = require('races.voiding')
 
 local call, elapsed, read_clock = db.call, endings.elapsed, run_clock.read
 local NO_EXTRA = {}
@@ -37,6 +40,7 @@ local function follow_up(run, extra, ms)
     local nodes = call('HGET', races.key(race), 'nodes')
     -- The node that sent the move tells its own connections.
     if nodes ~= THIS_NODE then
+      if not nodes and damage.of(race) then error('the race is gone') end
       for _, node in ipairs(db.words_without(nodes, THIS_NODE)) do
         notify.node(node, 'score', race, id, tonumber(extra.score))
       end
@@ -71,7 +75,11 @@ local function append(run, conn, seq_before, seq, move, owed_next, starts_at, cu
     return false
   end
   ms = string.format('%d', ms)
-  call('APPEND', 'sd:log:' .. run, move .. '@' .. ms .. ' ')
+  local entry = move .. '@' .. ms .. ' '
+  if call('APPEND', 'sd:log:' .. run, entry) == #entry and seq ~= '1' then
+    call('DEL', 'sd:log:' .. run)
+    error('the log is gone')
+  end
   local fields = {'seq', seq, 'at', ms}
   if credited ~= lag then add_field(fields, 'lag', string.format('%d', credited)) end
   if owed_next ~= (owed or '0') then add_field(fields, 'owed', owed_next) end
@@ -84,10 +92,21 @@ local function append(run, conn, seq_before, seq, move, owed_next, starts_at, cu
   return credited
 end
 
+-- A move that fails is turned away alone. If its race isn't damaged, the failure is logged.
+local function turn_away(run, failure)
+  failures.isolate('a move in ' .. run, function()
+    if not voiding.check(run:match('[^:]+')) then error(failure, 0) end
+  end)
+  return false
+end
+
 -- One node's batch of moves, with an answer for each.
 function moves.append(args)
   local answers = {}
-  for i, move in ipairs(args.items) do answers[i] = append(unpack(move)) end
+  for i, move in ipairs(args.items) do
+    local is_done, answer = pcall(append, unpack(move))
+    if is_done then answers[i] = answer else answers[i] = turn_away(move[1], answer) end
+  end
   clock.beat()
   return answers
 end

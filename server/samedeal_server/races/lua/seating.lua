@@ -2,6 +2,7 @@
 
 local allowance = require('races.allowance')
 local clock = require('storage.clock')
+local damage = require('races.damage')
 local db = require('storage.db')
 local deadlines = require('storage.deadlines')
 local endings = require('races.endings')
@@ -23,7 +24,7 @@ local function seat_player(race, plan, id)
   hooks.run('player_seated', id, plan)
   local seq = plan.head_start or 0
   db.put(races.run_key(race, id), {conn = player.conn, seq = seq, at = 0, score = plan.opening_score, time_ms = 0})
-  if player.network then allowance.charge_run(race, id, player.network) end
+  if player.network then allowance.charge_run(race, id, player.network, seq) end
   local unsettled = db.words(player.unsettled)
   table.insert(unsettled, race)
   if #unsettled > MOST_UNSETTLED then table.remove(unsettled, 1) end
@@ -45,6 +46,7 @@ function seating.seat(args, ids)
   plan.seats, plan.players, plan.running = cjson.encode(seats), table.concat(ids, ' '), #ids
   plan.down, plan.long = has_flag('outage_pauses') and clock.down, clock.long_outages
   db.put(races.key(race), plan)
+  damage.keep_spare(race, plan)
 
   endings.set_clock_deadline(race, plan.down, args.countdown_ms + plan.cutoff_ms)
   if has_flag('first_move_due') then

@@ -1,6 +1,8 @@
 -- Settling a race: its result, its ratings and all that follows from them, once. See settlement.py.
 
+local clock = require('storage.clock')
 local contests = require('ratings.contests')
+local damage = require('races.damage')
 local db = require('storage.db')
 local deadlines = require('storage.deadlines')
 local failures = require('storage.failures')
@@ -15,6 +17,8 @@ local stream = require('races.stream')
 
 -- A run outlasts its race a little, so that the retry of its last move is still recognised.
 local KEEP_RUN_S, TAIL_BYTES = 60, 32
+-- From its start, and from its end.
+local UNPLAYED_S, LEAST_UNPLAYED_S = 1800, 10
 
 local settlement = {}
 
@@ -54,6 +58,14 @@ local function close_run(race, run)
   db.call('DEL', log_key)
 end
 
+-- A run with no move leaves no trace, once its player has had time to see its end.
+local function forget_soon(race, run)
+  close_run(race, run)
+  local left_s = math.floor((db.call('HGET', races.key(race.id), 'starts_at') - clock.now) / 1000) + UNPLAYED_S
+  db.call('EXPIRE', races.key(race.id), math.max(left_s, LEAST_UNPLAYED_S))
+  return {settled = true}
+end
+
 function settlement.settle(args)
   local key = races.key(args.race)
   local race = db.get(key, 'game', 'mode', 'date', 'ended_at', 'result')
@@ -65,12 +77,14 @@ function settlement.settle(args)
 
   -- The result goes in first: whatever fails after this line, the race can't be settled again.
   db.put(key, {result = args.result, record = args.record})
+  db.call('HDEL', damage.SPARE_KEY, args.race)
   notify.subscribers(key, 'race', args.race)
   db.call('HDEL', key, 'solution', 'nodes', 'running', 'cutoff_ms', 'cutoff_outcome', 'long', 'ghost', 'ghost_run')
   db.call('EXPIRE', key, args.keep_s)
   deadlines.clear('settle', args.race)
 
   race.id = args.race
+  if args.unplayed then return forget_soon(race, args.runs[1]) end
   local what = 'settling the race ' .. race.id
   failures.isolate(what, stream.append, race)
   if args.runs[1].rating then failures.isolate(what, rate, race, unpack(args.runs)) end

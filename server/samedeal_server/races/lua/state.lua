@@ -25,7 +25,7 @@ function state.of(race)
   local found = db.get(
     races.key(race), 'game', 'mode', 'flags', 'seed', 'chosen_seed', 'opening_score', 'starts_at', 'limit_ms',
     'cutoff_ms', 'open_table', 'date', 'down', 'ghost', 'seats', 'players', 'nodes', 'ended_at', 'spoiled', 'result',
-    'event', 'round', 'head_start'
+    'voided', 'event', 'round', 'head_start'
   )
   if not found.game then return nil end
   found.race, found.now, found.runs = race, clock.now, {}
@@ -33,7 +33,7 @@ function state.of(race)
   found.why_sealed = races.why_sealed(race)
   found.subscribed = found.result ~= nil or db.has_word(found.nodes, THIS_NODE)
   if found.result then
-    hooks.run('describe_result', race, found)
+    if not found.voided then hooks.run('describe_result', race, found) end
   else
     for _, id in ipairs(db.words(found.players)) do
       found.runs[id] = run_state(race, id, endings.elapsed(found.starts_at, found.down))
@@ -76,8 +76,9 @@ function state.read_for_watcher(args)
 end
 
 function state.read_record(args)
-  local race = db.get(races.key(args.race), 'game', 'record')
+  local race = db.get(races.key(args.race), 'game', 'record', 'voided')
   if not race.game then return races.unknown(args.race) end
+  if race.voided then return refusals.new('not_found', 'That race was called off, so it has no replay.') end
   local why_sealed = races.why_sealed(args.race)
   if why_sealed and not args.even_sealed then return refusals.new('not_revealed', why_sealed) end
   if not race.record then return races.unfinished() end

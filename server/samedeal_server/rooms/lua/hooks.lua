@@ -96,6 +96,11 @@ function on.run_settled(race, run)
   results.count(code, race.id)
 end
 
+function on.race_voided(race)
+  local code = db.call('HGET', races.key(race), 'room')
+  if code then rooms.notify(code) end
+end
+
 function on.describe_result(race, found)
   local ids = db.call('HGET', races.key(race), 'ended_by_host')
   found.ended_by_host = ids and db.words(ids) or nil
