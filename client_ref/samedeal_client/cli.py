@@ -10,6 +10,7 @@ from samedeal_protocol.games import UnknownGame
 from samedeal_protocol.printable import plain
 
 from .arena import arena
+from .commands.account import account
 from .commands.analyse import analyse
 from .commands.bot import bot
 from .commands.demo import demo
@@ -31,6 +32,7 @@ _app = typer.Typer(
 )
 for _command in (play, watch, bot, demo, arena, leaderboard, event, replay, verify, analyse, token):
     _app.command()(_command)
+_app.add_typer(account, name="account")
 
 
 def _show_version(asked: bool) -> None:
@@ -61,7 +63,7 @@ def main() -> None:
     except Replaced as error:
         _fail(f"{error} Run the command again to take the seat back.")
     except InviteRequired as error:
-        _fail(f"{plain(str(error))} Give the key with --invite.")
+        _fail(f"{plain(str(error))} Give the key with --invite, or `samedeal account sign-in`.")
     except (SamedealError, UnknownGame) as error:
         _fail(plain(str(error)))
 

@@ -9,6 +9,7 @@ from typing import Any, Self
 from samedeal_protocol import messages, pasted
 from samedeal_protocol.messages import PROTOCOL_VERSION, Message, Player, RaceEnd, Room
 
+from .account_requests import AccountRequests
 from .address import DEFAULT_SERVER, Address, parse_addresses
 from .analysis_requests import AnalysisRequests
 from .connection import Connection
@@ -48,7 +49,7 @@ def connect(
     return Client(parse_addresses(server), [] if anonymous else hellos, patience)
 
 
-class Client(RoomRequests, EventRequests, AnalysisRequests):
+class Client(AccountRequests, RoomRequests, EventRequests, AnalysisRequests):
     """Made by `connect`. Methods that give a `Race` wait out its countdown, unless `wait=False`."""
 
     def __init__(

@@ -2,6 +2,7 @@
 
 import asyncio
 import itertools
+import logging
 import os
 import time
 from collections.abc import Callable
@@ -24,6 +25,10 @@ CLOSE_TIMEOUT_S = 1.0
 # When to give up a server that answers only pings. It is long, since a start may wait for a deal.
 ANSWER_TIMEOUT_S = 45.0
 MAX_FRAME = 32 * 2**20
+
+# At the debug level `websockets` logs every frame, and so passwords and tokens.
+_SOCKET_LOG = logging.getLogger("samedeal_client.socket")
+_SOCKET_LOG.setLevel(logging.INFO)
 
 
 class Dropped(Exception):
@@ -58,6 +63,7 @@ class Connection:
                 address.socket_url,
                 proxy=None if address.loopback else True,
                 compression=None,
+                logger=_SOCKET_LOG,
                 max_size=MAX_FRAME,
                 open_timeout=OPEN_TIMEOUT_S,
                 ping_interval=PING_INTERVAL_S,

@@ -72,6 +72,14 @@ class BadToken(Refused):
     code = ErrorCode.BAD_TOKEN.value
 
 
+class BadCredentials(Refused):
+    code = ErrorCode.BAD_CREDENTIALS.value
+
+
+class HandleTaken(Refused):
+    code = ErrorCode.HANDLE_TAKEN.value
+
+
 class InviteRequired(Refused):
     code = ErrorCode.INVITE_REQUIRED.value
 

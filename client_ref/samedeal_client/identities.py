@@ -85,6 +85,11 @@ class TokenFile:
             self._write(self.path, identity)
         return aside
 
+    def forget(self) -> None:
+        """For a token that no longer works."""
+        with self._writing():
+            self.path.unlink(missing_ok=True)
+
     def _write(self, path: Path, identity: Identity) -> None:
         saved = {
             "version": FORMAT_VERSION,

@@ -15,6 +15,7 @@ from samedeal_protocol.messages import CloseCode, Message
 from .address import Address
 from .connection import Connection, Dropped, NoServer
 from .errors import (
+    BadToken,
     Banned,
     Disconnected,
     RateLimited,
@@ -236,5 +237,7 @@ class Link:
 def _raise_if_shut_out(connection: Connection) -> None:
     if connection.close_code == CloseCode.REPLACED:
         raise Replaced("This player has connected from somewhere else.")
+    if connection.close_code == CloseCode.SIGNED_OUT:
+        raise BadToken("This device has been signed out.")
     if connection.close_code == CloseCode.BANNED:
         raise Banned("This player is banned from the server.")

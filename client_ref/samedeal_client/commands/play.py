@@ -3,7 +3,7 @@
 import asyncio
 import sys
 from contextlib import suppress
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -13,8 +13,11 @@ from samedeal_protocol.games import GAMES, Game, get_game
 from ..address import DEFAULT_SERVER
 from ..client import Client, connect
 from ..identities import config_dir
-from .options import CommandError, Invite, Server, game_id, linked
+from .options import CommandError, Invite, Server, game_id, linked, say
 from .signing_in import identified, looking, player_file, signed_in
+
+if TYPE_CHECKING:
+    from ..terminal.base import BaseApp
 
 _NO_TERMINAL = "This command needs a terminal. Programs use `samedeal bot`."
 
@@ -50,7 +53,13 @@ def play(
                 await identified(client, file)
             raise CommandError(_NO_TERMINAL)
         async with signed_in(server, file, name=name, invite=invite, patience=None) as client:
-            _remember(await _show(client, rules, link, playing=True))
+            app = await _show(client, rules, link, playing=True)
+        while app.changed_player and file.load():
+            async with signed_in(server, file, patience=None) as client:
+                app = await _show(client, app.game, None, playing=True)
+        _remember(app.game)
+        if app.changed_player:
+            say("You are signed out.")
 
     asyncio.run(run())
 
@@ -75,17 +84,17 @@ def watch(
     asyncio.run(run())
 
 
-async def _show(client: Client, game: Game, link: str | None, *, playing: bool) -> Game:
-    """Run the terminal client, and give the game that was chosen last."""
+async def _show(client: Client, game: Game, link: str | None, *, playing: bool) -> "BaseApp":
+    """Run the terminal client, and give it as it ended."""
     # Imported late: Textual would double the time that every other command takes to start.
     from ..terminal.app import SamedealApp, WatchApp
 
     app = (SamedealApp if playing else WatchApp)(client, game, link)
-    if failure := await app.run_async():
+    if (failure := await app.run_async()) and not app.changed_player:
         raise failure
     if app.return_code:
         raise typer.Exit(app.return_code)
-    return app.game
+    return app
 
 
 def _in_a_terminal() -> bool:

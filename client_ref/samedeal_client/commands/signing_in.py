@@ -87,7 +87,7 @@ async def identified(client: Client, file: TokenFile) -> bool:
 def _unknown_token(client: Client, file: TokenFile) -> CommandError:
     return CommandError(
         f"{client.server} doesn't know the token in {file.path}. "
-        "Move that file away to be a new player."
+        "Run `samedeal account sign-in HANDLE`, or move that file away to be a new player."
     )
 
 

@@ -14,10 +14,13 @@ from textual.widgets import Input
 from textual.worker import Worker
 
 from samedeal_protocol.games import GAMES, Game
+from samedeal_protocol.messages import SignedIn
 
+from ..address import parse_addresses
 from ..client import Client
 from ..errors import Disconnected, SamedealError, Withdrawn
 from ..events import Event, Reconnected, Reconnecting
+from ..identities import Identity, TokenFile
 from ..wording import refusal_words
 from .cards import ACCENT
 from .keyboard import shortcut
@@ -65,6 +68,9 @@ class BaseApp(App[SamedealError | None]):
         self.heard_at = time.monotonic()
         #: The latest key or place clicked, the screen that was up, and when.
         self.last_press: tuple[object, object, float] = (None, None, 0.0)
+        #: Where the player's token is kept, and whether the app has ended to be someone else.
+        self.token_file = TokenFile(parse_addresses(client.server)[0])
+        self.changed_player = False
         self._ignoring_click = False
 
     def on_mount(self) -> None:
@@ -103,6 +109,18 @@ class BaseApp(App[SamedealError | None]):
             while self.screen is not below:
                 self.pop_screen()
             self.push_screen(screen)
+
+    def keep_token(self, new: SignedIn) -> None:
+        self.token_file.save(Identity(new.token, new.player.id))
+
+    def become(self, new: SignedIn | None) -> None:
+        """End, as a client is one player's. `samedeal play` starts again if there is a new one."""
+        if new:
+            self.keep_token(new)
+        else:
+            self.token_file.forget()
+        self.changed_player = True
+        self.exit()
 
     def today(self) -> datetime.date:
         """The server's UTC day, by which dailies go."""

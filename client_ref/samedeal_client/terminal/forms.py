@@ -57,6 +57,9 @@ class Form(LiveScreen):
         self.app.pop_screen()
 
     def on_input_submitted(self) -> None:
+        self.start_or_move_on()
+
+    def start_or_move_on(self) -> None:
         self.start(self.submit)
 
     def on_button_pressed(self, event: Button.Pressed) -> None:
@@ -86,7 +89,6 @@ class NameForm(Form):
         yield field(
             "Name", "name", plain(self.client.player.name), f"up to {NAME_LENGTH} characters"
         )
-        yield Label("To be this player on another device, run `samedeal token`.", classes="note")
 
     async def submit(self) -> None:
         await self.client.set_name(self.value("name"))

@@ -13,9 +13,11 @@ from samedeal_protocol.messages import DailyInfo, Profile
 from samedeal_protocol.printable import plain
 
 from ..display import game_name
+from ..naming import player_label
+from .account import AccountPage
 from .cards import ACCENT, FACE, ink
 from .event_list import EventListPage
-from .forms import NameForm, RoomForm
+from .forms import RoomForm
 from .leaderboards import LeaderboardPage
 from .links import JoinForm
 from .page import Choice, Page
@@ -99,9 +101,9 @@ class HomePage(Page):
             Choice("question_mark", "How to play", lambda: app.push_screen(RulesPage(game))),
             Choice(
                 "n",
-                "Your name",
-                lambda: app.push_screen(NameForm()),
-                plain(self.client.player.name),
+                "Name and account",
+                lambda: app.push_screen(AccountPage()),
+                self._account_note(),
             ),
             Choice("q", "Quit", app.exit),
         ]
@@ -121,6 +123,13 @@ class HomePage(Page):
     def _waiting_note(self) -> str:
         places = [f"{count} for {game_name(game)}" for game, count in self._waiting.items()]
         return f"Waiting to race: {' · '.join(places)}" if places else ""
+
+    def _account_note(self) -> str:
+        player = self.client.player
+        if player.handle:
+            return player_label(player)
+        has_results = self._profile and self._profile.total
+        return f"{plain(player.name)} · {'claim your player' if has_results else 'sign in'}"
 
     def _rating_note(self) -> str:
         for rating in self._profile.ratings if self._profile else ():
