@@ -16,6 +16,7 @@ from .commands.bot import bot
 from .commands.demo import demo
 from .commands.event import event
 from .commands.play import play, watch
+from .commands.profile import follow, profile, unfollow
 from .commands.results import leaderboard, replay, verify
 from .commands.signing_in import token
 from .errors import InviteRequired, Replaced, SamedealError
@@ -31,6 +32,8 @@ _app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 for _command in (play, watch, bot, demo, arena, leaderboard, event, replay, verify, analyse, token):
+    _app.command()(_command)
+for _command in (profile, follow, unfollow):
     _app.command()(_command)
 _app.add_typer(account, name="account")
 

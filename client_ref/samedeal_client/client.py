@@ -18,6 +18,7 @@ from .event_requests import EventRequests
 from .events import Event
 from .link import Link
 from .lobby import Lobby, once_started
+from .profile_requests import ProfileRequests
 from .race import Race, race_id
 from .room_requests import RoomRequests
 from .watching import WatchedRace, WatchedRoom, Watcher
@@ -49,7 +50,7 @@ def connect(
     return Client(parse_addresses(server), [] if anonymous else hellos, patience)
 
 
-class Client(AccountRequests, RoomRequests, EventRequests, AnalysisRequests):
+class Client(AccountRequests, RoomRequests, EventRequests, AnalysisRequests, ProfileRequests):
     """Made by `connect`. Methods that give a `Race` wait out its countdown, unless `wait=False`."""
 
     def __init__(
@@ -232,8 +233,12 @@ class Client(AccountRequests, RoomRequests, EventRequests, AnalysisRequests):
         offset: int | None = None,
         limit: int | None = None,
         around: str | None = None,
+        followed: bool = False,
     ) -> messages.Leaderboard:
-        """A page of the board `rating`, `established`, `daily`, `season` or `fastest`."""
+        """A page of the board `rating`, `established`, `daily`, `season` or `fastest`.
+
+        With `followed`, it ranks only you and the players whom you follow.
+        """
         request = checked(
             messages.GetLeaderboard,
             game=game,
@@ -243,15 +248,9 @@ class Client(AccountRequests, RoomRequests, EventRequests, AnalysisRequests):
             offset=offset,
             limit=limit,
             around=around,
+            followed=followed or None,
         )
         return await self._link.ask(request, messages.Leaderboard)
-
-    async def profile(
-        self, player: str | None = None, *, offset: int | None = None, limit: int | None = None
-    ) -> messages.Profile:
-        """The ratings, streaks and races of the player with this id, or your own."""
-        request = checked(messages.GetProfile, player=player, offset=offset, limit=limit)
-        return await self._link.ask(request, messages.Profile)
 
     async def replay(self, race: Race | WatchedRace | str) -> messages.Record:
         """The record of a finished race."""

@@ -60,6 +60,7 @@ def standings_table(standings: Sequence[Standing], own_id: str | None = None) ->
 def leaderboard_title(page: Leaderboard) -> str:
     date = page.date and (page.date[:7] if page.board == "season" else page.date)
     parts = [game_name(page.game), BOARDS.get(page.board, page.board), date, page.bots and "bots"]
+    parts.append(page.followed and "followed")
     return plain(" · ".join(part for part in parts if part))
 
 

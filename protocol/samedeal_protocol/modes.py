@@ -37,22 +37,23 @@ class Flag(StrEnum):
     REMATCH = auto()
     #: If no move is made, the race enters no history and is soon forgotten.
     KEPT_IF_PLAYED = auto()
+    #: The player can't have known the deal, unless its seed was chosen, so it is in their totals.
+    COUNTED = auto()
 
 
 _AGAINST_OTHERS = frozenset({Flag.COUNTDOWN, Flag.CLEAR_BEATS, Flag.PRESENCE_DUE})
 
 MODES: dict[str, frozenset[Flag]] = {
     "ranked": _AGAINST_OTHERS
-    | {Flag.RATED, Flag.FIRST_MOVE_DUE, Flag.LISTED, Flag.PROVED, Flag.REMATCH},
-    "rematch": _AGAINST_OTHERS | {Flag.LISTED, Flag.PROVED, Flag.REMATCH},
-    "room": _AGAINST_OTHERS | {Flag.ENDS_IF_IDLE, Flag.REMATCH},
-    "house": _AGAINST_OTHERS | {Flag.LISTED, Flag.PROVED},
+    | {Flag.RATED, Flag.FIRST_MOVE_DUE, Flag.LISTED, Flag.PROVED, Flag.REMATCH, Flag.COUNTED},
+    "rematch": _AGAINST_OTHERS | {Flag.LISTED, Flag.PROVED, Flag.REMATCH, Flag.COUNTED},
+    "room": _AGAINST_OTHERS | {Flag.ENDS_IF_IDLE, Flag.REMATCH, Flag.COUNTED},
+    "house": _AGAINST_OTHERS | {Flag.LISTED, Flag.PROVED, Flag.COUNTED},
     "ghost": _AGAINST_OTHERS,
     # An arena's races have CLEAR_BEATS and FIRST_MOVE_DUE in place of ENDS_IF_IDLE.
-    "event": frozenset(
-        {Flag.COUNTDOWN, Flag.PRESENCE_DUE, Flag.ENDS_IF_IDLE, Flag.SEALED, Flag.PROVED}
-    ),
-    "daily": frozenset({Flag.DAILY, Flag.SEALED, Flag.OUTAGE_PAUSES, Flag.PROVED}),
+    "event": (_AGAINST_OTHERS - {Flag.CLEAR_BEATS})
+    | {Flag.ENDS_IF_IDLE, Flag.SEALED, Flag.PROVED, Flag.COUNTED},
+    "daily": frozenset({Flag.DAILY, Flag.SEALED, Flag.OUTAGE_PAUSES, Flag.PROVED, Flag.COUNTED}),
     "past_daily": frozenset({Flag.PROVED}),
     "practice": frozenset({Flag.UNDO, Flag.YIELDS, Flag.KEPT_IF_PLAYED}),
 }

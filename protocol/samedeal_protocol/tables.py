@@ -88,3 +88,25 @@ def of_history(races: Sequence[m.PastRace]) -> Table:
     result = ["Place", "Players", "Score", "Time (ms)", "Outcome", "Rating", "Rating change"]
     header = ["Ended (UTC)", "Race", "Game", "Mode", *result, "Struck", "Opponent", "Opponent id"]
     return Table(header, [row(past) for past in races])
+
+
+def of_totals(profile: m.Profile) -> Table:
+    """A row for each game played."""
+    ratings = {each.game: each.rating for each in profile.ratings if each.races}
+
+    def row(totals: m.Totals) -> list[Cell]:
+        players, house = totals.against_players, totals.against_house
+        return [
+            *(totals.game, ratings.get(totals.game), totals.runs, totals.clears),
+            *(totals.mean_score, totals.best_score, totals.fastest_clear_ms),
+            *(players.wins, players.losses, players.draws, house.wins, house.losses, house.draws),
+        ]
+
+    scores = ["Runs", "Clears", "Mean score", "Best score", "Fastest clear (ms)"]
+    records = ["Wins", "Losses", "Draws"]
+    records += [f"{each} against the house" for each in records]
+    return Table(["Game", "Rating", *scores, *records], [row(each) for each in profile.totals])
+
+
+def of_players(players: Sequence[m.Player]) -> Table:
+    return Table(["Name", *WHO], [[player.name, *who(player)] for player in players])

@@ -100,6 +100,7 @@ class Story:
         await bo.begin("past_daily", game=FINISHED, date=self.dates[0])
         await self.finish("past_daily", bo)
 
+        await bo.do("follow", player=ada.id)
         await self.establish()
         await self.event(*await self.join("Member 1", "Member 2"))
 

@@ -3,7 +3,7 @@
 import asyncio
 import re
 import sys
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from pathlib import Path
 from typing import Annotated
 
@@ -28,7 +28,8 @@ from ..display import (
 from ..errors import BadRequest, NotFound, SamedealError
 from ..wording import mode_name, needs_words
 from .options import CommandError, GameId, Invite, Server, linked, say
-from .signing_in import identified, player_file, read
+from .profile import be_known
+from .signing_in import player_file, read
 
 # Far above the largest record: 16 runs of 5,000 moves, indented, in UTF-32.
 _LARGEST_FILE = 64 * 2**20
@@ -46,6 +47,9 @@ def leaderboard(
     ] = None,
     bots: Annotated[bool, typer.Option("--bots", help="Show the bots' board.")] = False,
     me: Annotated[bool, typer.Option("--me", help="Show the part around your own rank.")] = False,
+    followed: Annotated[
+        bool, typer.Option("--followed", help="Rank only you and the players whom you follow.")
+    ] = False,
     offset: Annotated[int, typer.Option(min=0, metavar="N", help="Entries to skip.")] = 0,
     limit: Annotated[int, typer.Option(min=1, max=100, metavar="N", help="Entries to show.")] = 20,
     invite: Invite = None,
@@ -63,13 +67,20 @@ def leaderboard(
 
     async def page_of(client: Client, name: str, around: str | None) -> Leaderboard:
         return await client.leaderboard(
-            game, name, date=date, bots=bots, offset=offset, limit=limit, around=around
+            game,
+            name,
+            date=date,
+            bots=bots,
+            offset=offset,
+            limit=limit,
+            around=around,
+            followed=followed,
         )
 
     async def ask(client: Client) -> Leaderboard:
         # Being known adds what the player still needs. The board reads without that too.
-        with suppress(SamedealError):
-            await identified(client, player_file(server))
+        with nullcontext() if followed else suppress(SamedealError):
+            await be_known(client, server)
         if board or bots:
             return await page_of(client, board or "rating", own_id)
         # A 1.0.0 server has no `established`, and --me may have no place on it.

@@ -22,6 +22,7 @@ from .leaderboards import LeaderboardPage
 from .links import JoinForm
 from .page import Choice, Page
 from .past_dailies import PastDailiesPage
+from .profile import ProfilePage
 from .rematch import RematchChoices
 from .rules import RulesPage
 from .waiting import HousePage, QueuePage
@@ -97,6 +98,7 @@ class HomePage(Page):
             Choice("p", "Practice", practice, "with undo and hints"),
             Choice("w", "Watch", lambda: app.go(WatchListPage()), "a public race, or a room"),
             Choice("y", "Your races", lambda: app.go(HistoryPage()), "see them, race their ghosts"),
+            Choice("o", "Your profile", lambda: app.go(ProfilePage(self.client.player))),
             Choice("l", "Leaderboards", lambda: app.go(LeaderboardPage())),
             Choice("question_mark", "How to play", lambda: app.push_screen(RulesPage(game))),
             Choice(

@@ -17,6 +17,7 @@ from ..display import BOARDS, contenders_table, leaderboard_table, leaderboard_t
 from ..wording import needs_words
 from .base import LiveScreen
 from .page import KeyBar
+from .profile import PlayersPage
 
 _PAGE = 13
 
@@ -28,7 +29,7 @@ class LeaderboardPage(LiveScreen):
         super().__init__()
         self._board = board
         self._date = date
-        self._bots = False
+        self._bots = self._followed = False
         #: The picked line of the page, on a board whose lines are runs.
         self._row = 0
         self._page: Leaderboard | None = None
@@ -49,6 +50,7 @@ class LeaderboardPage(LiveScreen):
         others = [("m", "me"), ("g", "game"), ("b", "people" if self._bots else "bots")]
         plays = [("enter", "race this ghost")] if self._picked() else []
         plays += [("d", "play this day's deal")] if self._past_day() else []
+        plays += [("o", "profiles"), ("f", "everyone" if self._followed else "followed")]
         self._play_bar.offer(plays)
         self._bar.offer([("n", "next"), ("p", "previous"), *dated, *others, ("escape", "back")])
 
@@ -75,6 +77,12 @@ class LeaderboardPage(LiveScreen):
             case "b":
                 self._bots = not self._bots
                 self._load()
+            case "f":
+                self._followed = not self._followed
+                self._load()
+            case "o" if page:
+                listed = [entry.player for entry in (*page.entries, *(page.contenders or ()))]
+                self.app.push_screen(PlayersPage(leaderboard_title(page), listed))
             case "m" if page and page.own:
                 self._load(around=self.client.player.id)
             case "down" | "up" if page and self._picked():
@@ -124,6 +132,7 @@ class LeaderboardPage(LiveScreen):
                     offset=offset,
                     limit=_PAGE,
                     around=around,
+                    followed=self._followed,
                 )
             )
 

@@ -7,7 +7,7 @@ from rich.console import RenderableType
 from rich.text import Text
 from textual.app import ComposeResult
 
-from samedeal_protocol.messages import ListedRace, PastRace, Profile, Races
+from samedeal_protocol.messages import ListedRace, PastRace, Player, Profile, Races
 
 from ..display import game_name
 from ..naming import player_label
@@ -93,8 +93,9 @@ class WatchForm(Form):
 
 
 class HistoryPage(Page):
-    def __init__(self) -> None:
+    def __init__(self, player: Player | None = None) -> None:
         super().__init__()
+        self._player = player
         self._profile: Profile | None = None
         self._offset = 0
 
@@ -102,13 +103,13 @@ class HistoryPage(Page):
         self.attempt(self._load, "load")
 
     def heading(self) -> str:
-        return "Your races"
+        return f"Races of {player_label(self._player)}" if self._player else "Your races"
 
     def body(self) -> RenderableType:
         if self._profile is None:
             return Text("Loading…")
         if not self._profile.total:
-            return Text("You haven't finished a race yet.")
+            return Text("No finished race yet.")
         return Text("Open one to see its boards, or to race a ghost on its deal.")
 
     def choices(self) -> list[Choice]:
@@ -121,7 +122,7 @@ class HistoryPage(Page):
         return [*choices, Choice("escape", "Back", self.samedeal.go_back)]
 
     async def _load(self) -> None:
-        self._profile = await self.client.profile(offset=self._offset, limit=_ROWS)
+        self._profile = await self.client.profile(self._player, offset=self._offset, limit=_ROWS)
 
     def _turn(self, rows: int) -> None:
         self._offset += rows

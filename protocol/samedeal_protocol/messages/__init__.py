@@ -92,6 +92,18 @@ from .events import (
 )
 from .fields import PROTOCOL_VERSION, Message, clean_name
 from .frames import BadMessage, encode, parse_client, parse_server
+from .profiles import (
+    MOST_FOLLOWED,
+    DailyAttempt,
+    Follow,
+    Followed,
+    ListFollowed,
+    RatingPoint,
+    Totals,
+    Trend,
+    Unfollow,
+    WinsAndLosses,
+)
 from .results import (
     RECORD_VERSION,
     DailyResult,
@@ -157,6 +169,7 @@ from .server import (
 )
 
 __all__ = [
+    "MOST_FOLLOWED",
     "PROTOCOL_VERSION",
     "RECORD_VERSION",
     "Account",
@@ -176,6 +189,7 @@ __all__ = [
     "CreateEvent",
     "CreateRoom",
     "Daily",
+    "DailyAttempt",
     "DailyField",
     "DailyInfo",
     "DailyResult",
@@ -199,6 +213,8 @@ __all__ = [
     "Events",
     "ExportData",
     "ExportedData",
+    "Follow",
+    "Followed",
     "Games",
     "GetAnalysis",
     "GetDaily",
@@ -225,6 +241,7 @@ __all__ = [
     "LeftRoom",
     "ListDevices",
     "ListEvents",
+    "ListFollowed",
     "ListGames",
     "ListQueues",
     "ListRaces",
@@ -261,6 +278,7 @@ __all__ = [
     "RaceStart",
     "Races",
     "Rating",
+    "RatingPoint",
     "Record",
     "Recover",
     "Register",
@@ -290,8 +308,11 @@ __all__ = [
     "Sync",
     "Tally",
     "TimeUse",
+    "Totals",
+    "Trend",
     "TurningPoint",
     "Undo",
+    "Unfollow",
     "Unwatch",
     "Unwatched",
     "Watch",
@@ -301,6 +322,7 @@ __all__ = [
     "Watching",
     "WatchingRoom",
     "Welcome",
+    "WinsAndLosses",
     "clean_name",
     "encode",
     "parse_client",

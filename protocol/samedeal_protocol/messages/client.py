@@ -8,6 +8,7 @@ from .accounts import AccountRequest
 from .analysis import AnalysisRequest
 from .events import EventRequest
 from .fields import Date, GameId, Id, Message, Name, RaceId, Seed, TypedCode, optional
+from .profiles import Follow, ListFollowed, Unfollow
 from .rooms import (
     CancelRematch,
     ChangeRoom,
@@ -192,15 +193,17 @@ class GetLeaderboard(Message):
     offset: int | None = optional("Entries to skip.", **_OFFSET)
     limit: int | None = optional("Entries to return; 20 by default.", **_LIMIT)
     around: Id | None = optional("A player's id: centre the page on them, whatever `offset` is.")
+    followed: bool | None = optional("True to rank only you and the players whom you follow.")
 
 
 class GetProfile(Message):
-    """Read a player's ratings, streaks and history. Answer: `profile`. Needs no `hello`."""
+    """Read a player's ratings, totals and history. Answer: `profile`. Needs no `hello`."""
 
     type: Literal["get_profile"] = "get_profile"
     player: Id | None = optional("A player's id; after `hello`, your own by default.")
     offset: int | None = optional("Races of the history to skip.", **_OFFSET)
     limit: int | None = optional("Races to return; 20 by default.", **_LIMIT)
+    game: GameId | None = optional("A game whose `trend` to add: the rating graph and the dailies.")
 
 
 class GetReplay(Message):
@@ -287,6 +290,9 @@ ClientMessage = Annotated[
     | GetDaily
     | GetLeaderboard
     | GetProfile
+    | Follow
+    | Unfollow
+    | ListFollowed
     | GetReplay
     | ListGames
     | ListQueues

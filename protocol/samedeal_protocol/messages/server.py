@@ -8,6 +8,7 @@ from .accounts import AccountAnswer
 from .analysis import AnalysisAnswer
 from .events import EventAnswer
 from .fields import Commitment, GameId, Message, Mode, Model, RaceId, Score, optional
+from .profiles import Followed, Totals, Trend, WinsAndLosses
 from .results import DailyResult, Entry, Needs, PastRace, Player, Rating, Record, Standing, Streak
 from .rooms import LastRace, RematchAnswer, Tally
 
@@ -263,6 +264,7 @@ class Leaderboard(Message):
         "On `established`, to fill a short first page: the best rated of those who have no place "
         "yet, as on `rating`."
     )
+    followed: bool | None = optional("True if it ranks only you and the players whom you follow.")
 
 
 class Profile(Message):
@@ -278,6 +280,12 @@ class Profile(Message):
     needs: dict[str, Needs] | None = optional(
         "By game, where the player has had a rated race and isn't on `established`."
     )
+    totals: list[Totals] = Field([], description="One for each game with a run that counts.")
+    trend: Trend | None = optional("Of the `game` that was asked for.")
+    head_to_head: WinsAndLosses | None = optional(
+        "Your record against this player in all games, if you have met: `wins` are yours."
+    )
+    followed: bool | None = optional("If you are another player: whether you follow this one.")
 
 
 class Replay(Message):
@@ -397,6 +405,7 @@ ServerMessage = Annotated[
     | DailyInfo
     | Leaderboard
     | Profile
+    | Followed
     | Replay
     | Games
     | Queues

@@ -63,6 +63,9 @@ def _requests() -> dict[str, Fields]:
         "get_daily": game,
         "get_leaderboard": {**game, "board": "rating", "limit": 10},
         "get_profile": {"player": _ADA["id"]},
+        "follow": {"player": _BO["id"]},
+        "unfollow": {"player": _BO["id"]},
+        "list_followed": {},
         "get_replay": race,
         "list_games": {},
         "list_queues": {},
@@ -178,7 +181,20 @@ def _answers() -> dict[str, Fields]:
             "streaks": [{"game": _GAME, "current": 4, "best": 4}],
             "total": 16,
             "races": [{**past, **won, "players": 2, "opponent": _BO}],
+            "totals": [
+                {
+                    "game": _GAME,
+                    "runs": 16,
+                    "clears": 1,
+                    "mean_score": 31.25,
+                    "best_score": 52,
+                    "fastest_clear_ms": 171_300,
+                    "against_players": {"wins": 8, "losses": 4, "draws": 0},
+                    "against_house": {"wins": 0, "losses": 0, "draws": 0},
+                }
+            ],
         },
+        "followed": {"players": [_BO]},
         "replay": {
             "record": {
                 "version": 1,

@@ -21,10 +21,12 @@ from samedeal_server.fair_play.networks import Networks
 from samedeal_server.feature import Feature
 from samedeal_server.leaderboards import points
 from samedeal_server.leaderboards.boards import Leaderboards
+from samedeal_server.leaderboards.following import Following
 from samedeal_server.matchmaking.queue import Queue
 from samedeal_server.players.guests import Guests
 from samedeal_server.players.presence import Presence
 from samedeal_server.players.quotas import Quotas
+from samedeal_server.profiles import statistics
 from samedeal_server.profiles.profiles import Profiles, history_line
 from samedeal_server.races.dealer import Dealer
 from samedeal_server.races.offered_games import OfferedGames
@@ -44,7 +46,7 @@ from samedeal_server.watching.watching import Watching
 
 from .settings import Settings
 
-CONTRIBUTIONS = [points.earned, history_line, counted_run]
+CONTRIBUTIONS = [points.earned, history_line, statistics.counted, counted_run]
 
 
 def make_features(
@@ -114,6 +116,7 @@ def make_features(
         VoidedRaces(),
         Replays(store),
         Leaderboards(store),
+        Following(store),
         RoomWatching(store, background, race_views, watching, wrong_codes),
         Daily(store, solver, dealer, seats, networks.of),
         Solo(store, solver, replayer, dealer, seats, analyses),

@@ -13,6 +13,7 @@ from samedeal_server.storage.shapes import Items, Shape
 from samedeal_server.storage.store import Store
 
 from . import points
+from .following import follower
 
 _PAGE = 20
 _BOARDS = ("established", "rating", "daily", "season", "fastest")
@@ -82,7 +83,10 @@ class Leaderboards(Feature):
             offset=ask.offset or 0,
             limit=ask.limit or _PAGE,
             around=ask.around,
-            player=connection.asker and connection.asker.id,
+            player=follower(connection)
+            if ask.followed
+            else connection.asker and connection.asker.id,
+            followed=ask.followed,
         )
         return m.Leaderboard(
             ref=ask.ref,
@@ -93,6 +97,7 @@ class Leaderboards(Feature):
             offset=page.offset,
             bots=bool(ask.bots),
             date=date,
+            followed=ask.followed or None,
             own=page.own.shown(game, board) if page.own else None,
             needs=page.needs,
             contenders=[entry.shown(game, board) for entry in page.contenders or ()] or None,

@@ -1,4 +1,4 @@
-"""A player's ratings, streaks and history."""
+"""A player's ratings, streaks, statistics and history."""
 
 from typing import Any
 
@@ -9,9 +9,11 @@ from samedeal_server.daily.shapes import Streak
 from samedeal_server.feature import Access, Feature, handles
 from samedeal_server.races.shapes import RaceState, Result
 from samedeal_server.ratings.strength import Strength
-from samedeal_server.refusals import Refusal
+from samedeal_server.refusals import Refusal, known_game
 from samedeal_server.storage.shapes import Items, Shape
 from samedeal_server.storage.store import Store
+
+from .statistics import StoredTotals, StoredTrend
 
 _PAGE = 20
 
@@ -25,6 +27,10 @@ class _Stored(Shape):
     total: int
     races: Items[m.PastRace]
     needs: dict[str, m.Needs]
+    totals: dict[str, StoredTotals]
+    trend: StoredTrend | None = None
+    head_to_head: m.WinsAndLosses | None = None
+    followed: bool | None = None
 
 
 def history_line(state: RaceState, result: Result, own: m.Standing) -> dict[str, Any]:
@@ -43,7 +49,17 @@ def history_line(state: RaceState, result: Result, own: m.Standing) -> dict[str,
     return {"history": past.model_dump_json()}
 
 
-async def read_profile(store: Store, player: str, offset: int, limit: int) -> m.Profile:
+async def read_profile(
+    store: Store,
+    player: str,
+    offset: int,
+    limit: int,
+    *,
+    game: str | None = None,
+    viewer: str | None = None,
+) -> m.Profile:
+    """With a `game` it has that game's trend, and with a `viewer` how the two players stand."""
+    game = None if game is None else known_game(game).id
     stored = await store.fetch(
         _Stored,
         "profiles.profiles.read_profile",
@@ -51,6 +67,8 @@ async def read_profile(store: Store, player: str, offset: int, limit: int) -> m.
         games=list(GAMES),
         offset=offset,
         limit=limit,
+        game=game,
+        viewer=viewer,
     )
     now, streaks = stored.now, stored.streaks
     return m.Profile(
@@ -64,6 +82,10 @@ async def read_profile(store: Store, player: str, offset: int, limit: int) -> m.
         total=stored.total,
         races=stored.races,
         needs=stored.needs or None,
+        totals=[stored.totals[id].shown(GAMES[id]) for id in GAMES if id in stored.totals],
+        trend=stored.trend.shown(game) if stored.trend and game else None,
+        head_to_head=stored.head_to_head,
+        followed=stored.followed,
     )
 
 
@@ -78,5 +100,12 @@ class Profiles(Feature):
         if player is None:
             message = "Name a `player`, or send `hello` for your own."
             raise Refusal(m.ErrorCode.HELLO_REQUIRED, message)
-        profile = await read_profile(self._store, player, ask.offset or 0, ask.limit or _PAGE)
+        profile = await read_profile(
+            self._store,
+            player,
+            ask.offset or 0,
+            ask.limit or _PAGE,
+            game=ask.game,
+            viewer=asker.id if asker else None,
+        )
         return profile.model_copy(update={"ref": ask.ref})

@@ -92,7 +92,7 @@ const contenders = (lines, me) => [
   ),
 ];
 
-/** @typedef {{game: string, board: string, date: string | null, bots: string | null}} View */
+/** @typedef {{game: string, board: string, date: string | null, bots: string | null, followed: string | null}} View */
 
 /**
  * @param {View} view
@@ -131,6 +131,8 @@ function standings(session, view, page) {
     total > 0 && entries(page, board !== "daily" || !!past, session.player?.id),
     page.contenders && contenders(page.contenders, session.player?.id),
     !total && !page.contenders && h("p", "empty-note", "Nobody is on this board yet."),
+    page.followed &&
+      h("p", "muted", "You, and the players whom you follow. Follow someone from their profile."),
     pager({ offset, size: PAGE_SIZE, total }, (to) => address(view, { offset: to })),
   ];
 }
@@ -188,7 +190,13 @@ export async function boardsPage({ session, query, until }) {
     board: query.get("board") ?? "established",
     date: query.get("date"),
     bots: query.get("bots"),
+    followed: query.get("followed"),
   };
+  if (view.followed) {
+    await session.connection.opened();
+    // Whoever is sent such a link without being a player here follows nobody.
+    if (!session.player) view.followed = null;
+  }
   const shown = h("div", "contents");
   let showing = new AbortController();
   until.addEventListener("abort", () => showing.abort());
@@ -198,8 +206,9 @@ export async function boardsPage({ session, query, until }) {
     showing.abort();
     showing = new AbortController();
     const date = isDated(view) ? view.date : null;
+    const who = { bots: !!view.bots, followed: view.followed ? true : undefined };
     const reading = session.read(
-      { type: "get_leaderboard", ...view, ...place, date, bots: !!view.bots, limit: PAGE_SIZE },
+      { type: "get_leaderboard", ...view, ...place, ...who, date, limit: PAGE_SIZE },
       showing.signal,
     );
     fill(
@@ -225,6 +234,11 @@ export async function boardsPage({ session, query, until }) {
         ["", "People"],
         ["1", "Bots"],
       ]),
+      session.player &&
+        filter("Among", "followed", [
+          ["", "Everyone"],
+          ["1", "Followed"],
+        ]),
     ),
     h(
       "section",

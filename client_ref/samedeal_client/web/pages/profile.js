@@ -5,8 +5,12 @@
 import { hasFlag } from "../games/modes.js";
 import { GAMES } from "../games/registry.js";
 import { chosenGame } from "../net/offered.js";
+import { dailyCalendar } from "../profiles/calendar.js";
+import { figures, recordWords } from "../profiles/figures.js";
+import { followButton, followedPanel } from "../profiles/following.js";
+import { ratingGraph } from "../profiles/graph.js";
 import { liveAnswer } from "../ui/answer.js";
-import { button, link, pager, playerName, table } from "../ui/controls.js";
+import { button, link, pager, playerName, select, table } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { lacking } from "../ui/ratings.js";
 import { go, lastOffset, offsetOf, path, withQuery } from "../ui/routes.js";
@@ -18,58 +22,52 @@ import {
   modeName,
   ordinal,
   outcomeName,
-  plural,
   raceTime,
-  ratingText,
   utcDate,
 } from "../ui/words.js";
 
 const PAGE_SIZE = 15;
 
 /**
- * Those with a rating or a streak. For a newcomer, it is the one that the home page has chosen.
+ * The most played first. For a newcomer, it is the one that the home page has chosen.
  * @param {Profile} profile
  */
-function gamesPlayed({ ratings, streaks }) {
-  const lines = [...ratings.filter(({ races }) => races), ...streaks.filter(({ best }) => best)];
-  const played = GAMES.filter(({ id }) => lines.some(({ game }) => game === id));
-  return played.length ? played : [chosenGame()];
+function gamesPlayed({ ratings, streaks, totals = [] }) {
+  const lines = [
+    ...totals.toSorted((a, b) => b.runs - a.runs),
+    ...ratings.filter(({ races }) => races),
+    ...streaks.filter(({ best }) => best),
+  ];
+  const played = lines.flatMap(({ game }) => GAMES.filter(({ id }) => id === game));
+  return played.length ? [...new Set(played)] : [chosenGame()];
 }
 
 /**
- * @param {Profile} profile
+ * @param {Profile} profile With the game's `trend`.
  * @param {Game} game
+ * @param {(game: string) => void} choose
+ * @param {{month?: number}} place
  */
-function record({ ratings, streaks, player, needs }, game) {
-  const rating = ratings.find((each) => each.game === game.id);
-  const streak = streaks.find((each) => each.game === game.id);
-  const need = needs?.[game.id];
-  const board = need ? "rating" : "established";
-  const view = { game: game.id, board, around: player.id, bots: player.bot ? 1 : 0 };
-  const races = plural(rating?.races ?? 0, "rated race");
+function gamePanel(profile, game, choose, place) {
+  const games = [...new Set([...gamesPlayed(profile), game])];
+  const picker = select(
+    "game",
+    games.map(({ id, name }) => [id, name]),
+    game.id,
+  );
+  picker.ariaLabel = "Game";
+  picker.addEventListener("change", () => choose(picker.value));
+  const { ratings = [], dailies = [] } = profile.trend ?? {};
+  const need = profile.needs?.[game.id];
   return h(
     "section",
     "panel",
-    h("h2", "", game.name),
-    h(
-      "dl",
-      "figures",
-      h(
-        "div",
-        "",
-        h("dt", "", rating?.provisional ? "Provisional rating" : "Rating"),
-        h("dd", "", rating ? ratingText(rating) : "None"),
-        h("dd", "aside", rating?.races ? link(withQuery(path("boards"), view), races) : races),
-      ),
-      h(
-        "div",
-        "",
-        h("dt", "", "Daily streak"),
-        h("dd", "", plural(streak?.current ?? 0, "day")),
-        h("dd", "aside", `Best: ${streak?.best ?? 0}`),
-      ),
-    ),
+    h("h2", games.length > 1 ? "unseen" : "", game.name),
+    games.length > 1 && h("div", "spread", picker),
+    figures(profile, game),
     need && h("p", "muted", `Needs ${lacking(need)} to be established.`),
+    ratings.length > 1 && [h("hr"), h("h3", "", "Rating"), ratingGraph(ratings)],
+    dailies.length > 0 && [h("hr"), dailyCalendar(game, profile.player, dailies, place)],
   );
 }
 
@@ -84,7 +82,7 @@ function historyRow(race) {
     cells: [
       [
         link(path("replay", race.race), modeName(race.mode)),
-        race.opponent && [" with ", playerName(race.opponent), others],
+        race.opponent && [" with ", playerName(race.opponent, { linked: true }), others],
         h("small", "", `${game} · ${day}`),
         race.struck && h("small", "", "The operator struck this result from the leaderboards."),
       ],
@@ -102,14 +100,22 @@ export async function profilePage({ session, args, query, until }) {
   await session.connection.opened();
   if (!args[0] && !session.player) await session.identity.takeSeat();
   const [player, offset] = [args[0] || session.player?.id, offsetOf(query)];
-  const reading = session.read({ type: "get_profile", player, offset, limit: PAGE_SIZE }, until);
-  /** @param {number} to */
-  const address = (to) => withQuery(path("player", ...args), { offset: to });
-  const { total } = await reading.first();
+  const game =
+    GAMES.find(({ id }) => id === query.get("game")) ??
+    gamesPlayed(await session.request({ type: "get_profile", player, limit: 1 }))[0];
+  const asked = { player, offset, limit: PAGE_SIZE, game: game.id };
+  const reading = session.read({ type: "get_profile", ...asked }, until);
+  /** @type {(to: number, shown?: string | null) => string} */
+  const address = (to, shown = query.get("game")) =>
+    withQuery(path("player", ...args), { game: shown, offset: to });
+  const { total, player: whose } = await reading.first();
   if (offset && offset >= total && !until.aborted) {
     go(address(lastOffset(total, PAGE_SIZE)), true);
     return null;
   }
+  const isOwn = () => whose.id === session.player?.id;
+  const followed = isOwn() && followedPanel(session, until);
+  const calendarPlace = {};
   /** @param {Profile} profile */
   const draw = (profile) => [
     h(
@@ -121,13 +127,14 @@ export async function profilePage({ session, args, query, until }) {
         h("h1", "", playerName(profile.player)),
         h("p", "muted", `Here since ${localDate(profile.created_at)}`),
       ),
-      player === session.player?.id && button("Rename", () => openSettings(session)),
+      isOwn()
+        ? button("Rename", () => openSettings(session))
+        : followButton(session, profile.player, !!profile.followed, () => reading.refresh()),
     ),
-    h(
-      "div",
-      "halves",
-      gamesPlayed(profile).map((game) => record(profile, game)),
-    ),
+    profile.head_to_head &&
+      h("p", "verdict", h("b", "", "You against them: "), recordWords(profile.head_to_head)),
+    gamePanel(profile, game, (id) => go(address(offset, id), true), calendarPlace),
+    followed,
     h(
       "section",
       "panel",
@@ -138,5 +145,5 @@ export async function profilePage({ session, args, query, until }) {
       pager({ offset, size: PAGE_SIZE, total: profile.total }, address),
     ),
   ];
-  return h("div", "column", liveAnswer(reading, draw));
+  return h("div", "column profile", liveAnswer(reading, draw));
 }

@@ -8,7 +8,7 @@ import { clock } from "./words.js";
 
 /**
  * @typedef {object} Line
- * @property {Player} player
+ * @property {Player} [player] Its name, which the only line of a chart can do without.
  * @property {string} colour
  * @property {string} d Its path: 0 to 100 across, and down from the chart's top in its own units.
  * @property {number} last The value that it ends on.
@@ -37,7 +37,7 @@ function names(lines, top) {
     svg("path", { class: `trace ${colour}`, d: `M0 ${end}L1 ${at}` }),
   );
   const labels = placed.map(({ player, at }) => {
-    const label = h("span", "", playerName(player));
+    const label = h("span", "", player && playerName(player));
     label.style.top = `${at}%`;
     return label;
   });
@@ -49,8 +49,8 @@ function names(lines, top) {
   );
 }
 
-/** @param {{label: string, top: number, ticks: string[], lines: Line[]}} chart */
-export function lineChart({ label, top, ticks, lines }) {
+/** @param {{label: string, base?: number, top: number, ticks: string[], lines: Line[]}} chart */
+export function lineChart({ label, base = 0, top, ticks, lines }) {
   const marks = Array.from({ length: DIVISIONS + 1 }, (_, index) => (index * top) / DIVISIONS);
   const chart = h(
     "div",
@@ -58,7 +58,7 @@ export function lineChart({ label, top, ticks, lines }) {
     h(
       "div",
       "scores",
-      marks.map((mark) => h("span", "", top - mark)),
+      marks.map((mark) => h("span", "", base + top - mark)),
     ),
     svg(
       "svg",

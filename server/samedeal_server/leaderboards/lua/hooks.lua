@@ -1,6 +1,7 @@
 local db = require('storage.db')
 local entries = require('leaderboards.entries')
 local established = require('leaderboards.established')
+local following = require('leaderboards.following')
 local ratings = require('ratings.ratings')
 local results = require('leaderboards.results')
 
@@ -20,6 +21,7 @@ function on.run_settled(race, run)
 end
 
 function on.export_player(id, data)
+  data.following = following.of(id)[1] and following.read_all({me = id}).players
   for _, game in ipairs(ratings.games_of(id)) do
     for race, time_ms in pairs(db.as_table(db.call('ZRANGE', results.clears_key(game, id), 0, -1, 'WITHSCORES'))) do
       data.rated_clears = data.rated_clears or {}
@@ -35,7 +37,9 @@ function on.forget_player(id)
     entries.set(id, game, 'fastest', nil)
     db.call('DEL', results.clears_key(game, id))
   end
-  db.call('DEL', entries.hidden_key(id), results.struck_key(id))
+  db.call('DEL', entries.hidden_key(id), results.struck_key(id), following.key(id))
 end
+
+on.erase_following = following.drop
 
 return on

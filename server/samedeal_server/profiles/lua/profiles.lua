@@ -4,9 +4,12 @@ local clock = require('storage.clock')
 local daily = require('daily.daily')
 local db = require('storage.db')
 local established = require('leaderboards.established')
+local following = require('leaderboards.following')
 local players = require('players.players')
 local ratings = require('ratings.ratings')
 local results = require('leaderboards.results')
+local rivals = require('profiles.rivals')
+local statistics = require('profiles.statistics')
 
 local profiles = {}
 
@@ -39,6 +42,10 @@ function profiles.read_profile(args)
   for _, game in ipairs(args.games) do
     profile.ratings[game], profile.streaks[game] = ratings.get(id, game), daily.streak_of(id, game)
     profile.needs[game] = profile.ratings[game] and established.needs(id, game)
+  end
+  profile.totals, profile.trend = statistics.totals(id), args.game and statistics.trend(id, args.game)
+  if args.viewer and args.viewer ~= id then
+    profile.head_to_head, profile.followed = rivals.between(args.viewer, id), following.has(args.viewer, id)
   end
   return profile
 end
