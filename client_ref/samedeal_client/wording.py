@@ -36,6 +36,7 @@ _UNRATED = {
 _REDUCED = {
     "walkover": "Your rating barely moved: your opponent is new, and hardly played.",
     "repeat": "This race counts for less: you two have raced several times in 24 hours.",
+    "house": "The house can lift your rating no higher: that takes other bots.",
 }
 
 

@@ -35,7 +35,8 @@ class Result(Model):
     provisional: bool | None = optional("After a rated race: whether the rating is provisional.")
     rating_reduced: str | None = optional(
         "Why the rating moved less than usual: `walkover` if the opponent is new and hardly "
-        "played, `repeat` if these two have raced often in the last day; an open set."
+        "played, `repeat` if these two have raced often in the last day, `house` if a bot has "
+        "risen as far as the house can lift it; an open set."
     )
 
 

@@ -19,6 +19,7 @@ _PLACEHOLDERS = {
     "data_dir": "DIR",
     "redis_url": "URL",
     "countdown": "SECONDS",
+    "house_after": "SECONDS",
     "trusted_proxies": "LIST",
     "invite_key": "KEY",
     "games": "LIST",

@@ -22,6 +22,7 @@ from samedeal_server.feature import Feature
 from samedeal_server.leaderboards import points
 from samedeal_server.leaderboards.boards import Leaderboards
 from samedeal_server.leaderboards.following import Following
+from samedeal_server.matchmaking.house import House
 from samedeal_server.matchmaking.queue import Queue
 from samedeal_server.players.guests import Guests
 from samedeal_server.players.presence import Presence
@@ -72,7 +73,10 @@ def make_features(
     race_views = RaceViews(store, background, subscribers, replayer)
     seats = Seats(subscribers)
     watching = Watching(store, race_views)
-    queue = Queue(store, dealer, presence, seats)
+    house = None
+    if settings.house_after is not None:
+        house = House(settings.house_after, dealer, solver, replayer, background)
+    queue = Queue(store, dealer, presence, seats, house)
     rooms = Rooms(store, dealer, background, wrong_codes)
     rematches = Rematches(store, dealer, background, seats)
     analyses = Cache(store)

@@ -31,6 +31,12 @@ class Settings(BaseSettings):
         min_length=1,
         description=f"Comma-separated games to offer, in order. By default: {', '.join(GAMES)}.",
     )
+    house_after: float | None = Field(
+        None,
+        ge=0,
+        le=3600,
+        description="Seconds after which a bot in the queue gets a rated race against the house.",
+    )
     deal_supply: int = Field(
         100, ge=1, le=100_000, description="The most deals that a node keeps ready for a game."
     )

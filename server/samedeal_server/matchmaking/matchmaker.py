@@ -15,6 +15,7 @@ from samedeal_server.refusals import Refusal
 from samedeal_server.storage.store import Store
 
 from . import pairing
+from .house import House
 from .shapes import Neighbours, Ticket
 
 _AGAIN_S = 0.5
@@ -23,10 +24,11 @@ _AGAIN_S = 0.5
 class Matchmaker:
     """One game's. Each try costs the same however many wait, and the oldest due goes first."""
 
-    def __init__(self, game: Game, store: Store, dealer: Dealer) -> None:
+    def __init__(self, game: Game, store: Store, dealer: Dealer, house: House | None) -> None:
         self._game = game
         self._store = store
         self._dealer = dealer
+        self._house = house
         # Each maps a player to when they are due, in that order.
         self._new: OrderedDict[Connection, float] = OrderedDict()
         self._tried: OrderedDict[Connection, float] = OrderedDict()
@@ -74,6 +76,8 @@ class Matchmaker:
             return False
         other = pairing.choose(near.own, near.others, near.now)
         if other is None:
+            if self._house and near.of_bots:
+                self._house.meet(self._game, near.own, near.now)
             return True
         await self._seat(near.own, other)
         for ticket in near.own, other:
@@ -84,7 +88,7 @@ class Matchmaker:
         tickets = [ticket.text for ticket in sorted(pair, key=lambda ticket: ticket.since)]
         async with self._dealer.deal(self._game) as deal:
             plan = make_plan(self._game, "ranked", deal)
-            await self._dealer.seat("matchmaking.queue.seat_pair", plan, tickets=tickets)
+            await self._dealer.seat("matchmaking.queue.seat", plan, tickets=tickets)
 
 
 def _first_due(waiting: OrderedDict[Connection, float]) -> float:

@@ -14,18 +14,21 @@ from samedeal_server.refusals import Refusal
 from samedeal_server.storage.store import Store
 
 from . import pairing
+from .house import House
 from .matchmaker import Matchmaker
 from .shapes import Applicant, Sizes, Waiting
 
 
 class Queue(Feature):
-    def __init__(self, store: Store, dealer: Dealer, presence: Presence, seats: Seats) -> None:
+    def __init__(
+        self, store: Store, dealer: Dealer, presence: Presence, seats: Seats, house: House | None
+    ) -> None:
         self._store = store
         self._presence = presence
         self._seats = seats
         self._offered = dealer.games
         self._matchmakers = {
-            id: Matchmaker(game, store, dealer) for id, game in dealer.games.by_id.items()
+            id: Matchmaker(game, store, dealer, house) for id, game in dealer.games.by_id.items()
         }
         # The games that each connection has been told that it waits for.
         self._games: dict[Connection, list[str]] = {}

@@ -36,4 +36,6 @@ class Ticket(Shape):
 class Neighbours(Shape):
     now: int
     own: Ticket | None = None
+    #: Whether this is the bots' queue.
+    of_bots: bool = False
     others: Items[Ticket] = Field(default_factory=list)

@@ -9,13 +9,18 @@ from samedeal_protocol.messages import Outcome, Player, RunRecord
 from .shapes import Ghost, Plan, Step
 
 _PREFIX = "ghost-"
+_HOUSE_PREFIX = "house-"
 
 
 def house(
     game: Game, seed: str, level: str, moves: Sequence[str], times_ms: Sequence[int]
 ) -> RunRecord:
-    player = Player(id=f"house-{level}", name=f"House ({level})", bot=True, ghost="house")
+    player = Player(id=_HOUSE_PREFIX + level, name=f"House ({level})", bot=True, ghost="house")
     return _played(game, seed, player, moves, times_ms)
+
+
+def level_of(house: Player) -> str:
+    return house.id.removeprefix(_HOUSE_PREFIX)
 
 
 def recording(game: Game, seed: str, run: RunRecord) -> RunRecord:

@@ -9,7 +9,7 @@ from samedeal_protocol.games import commitment, get_game
 from samedeal_protocol.messages import RECORD_VERSION, Outcome, Record, RunRecord, Standing
 from samedeal_protocol.modes import Flag
 from samedeal_protocol.standings import places
-from samedeal_server.ratings import stakes
+from samedeal_server.ratings import house, stakes
 from samedeal_server.ratings.strength import Strength
 from samedeal_server.storage.shapes import Shape
 
@@ -120,6 +120,28 @@ def _placed(runs: list[RunRecord]) -> list[RunRecord]:
 def _rated(
     state: RaceState, runs: list[RunRecord]
 ) -> tuple[list[RunRecord], dict[str, RatingChange]]:
+    game = get_game(state.game)
+    # A race against the house is no contest: it does nothing to establish a bot.
+    contested = not state.ghost_run and all(stakes.was_played(game, run) for run in runs)
+    after = _against_house(state, runs) if state.ghost_run else _against_each_other(state, runs)
+    rated, changes = [], {}
+    for run, (new, reduced) in zip(runs, after, strict=True):
+        own = state.runs.get(run.player.id)
+        shown = {
+            "rating": new.rating,
+            "rating_change": new.rating - Strength.load(own.rating).rating if own else 0,
+            "provisional": new.provisional,
+            "rating_reduced": reduced,
+        }
+        rated.append(run.model_copy(update=shown))
+        if own:
+            changes[run.player.id] = RatingChange(
+                was=own.rating, now=new.stored(), shown=new.rating, contested=contested
+            )
+    return rated, changes
+
+
+def _against_each_other(state: RaceState, runs: list[RunRecord]) -> Sequence[stakes.Rated]:
     assert state.ended_at is not None
     stored = [state.runs[run.player.id] for run in runs]
     game = get_game(state.game)
@@ -129,20 +151,12 @@ def _rated(
         )
         for run, own in zip(runs, stored, strict=True)
     )
-    after = stakes.rate(first, second, stakes.meetings_in_a_day(state.met_at, state.ended_at))
-    rated, changes = [], {}
-    for run, own, (new, reduced) in zip(runs, stored, after, strict=True):
-        shown = {
-            "rating": new.rating,
-            "rating_change": new.rating - Strength.load(own.rating).rating,
-            "provisional": new.provisional,
-            "rating_reduced": reduced,
-        }
-        rated.append(run.model_copy(update=shown))
-        changes[run.player.id] = RatingChange(
-            was=own.rating,
-            now=new.stored(),
-            shown=new.rating,
-            contested=first.played and second.played,
-        )
-    return rated, changes
+    return stakes.rate(first, second, stakes.meetings_in_a_day(state.met_at, state.ended_at))
+
+
+def _against_house(state: RaceState, runs: list[RunRecord]) -> Sequence[stakes.Rated]:
+    bot, ghost = sorted(runs, key=lambda run: run.player.ghost is not None)
+    level, before = ghosts.level_of(ghost.player), Strength.load(state.runs[bot.player.id].rating)
+    fixed = stakes.Rated(house.strength(level), None)
+    new = house.rate(before, bot.place, level, ghost.place)
+    return [new if run is bot else fixed for run in runs]

@@ -8,8 +8,10 @@ from samedeal_protocol.games import Run, commitment
 from samedeal_protocol.messages import Board, Hint, RaceEnd, RaceStart
 from samedeal_protocol.messages.fields import Ref
 from samedeal_protocol.modes import Flag
+from samedeal_server.ratings import house
 from samedeal_server.ratings.strength import Strength
 
+from .ghosts import level_of
 from .shapes import RaceState
 
 _VOIDED = (
@@ -28,6 +30,8 @@ def header(state: RaceState) -> dict[str, Any]:
     ratings = None
     if Flag.RATED in state.flags:
         ratings = {s.player.id: Strength.load(s.rating).shown(state.game) for s in state.seats}
+        for ghost in players[len(state.seats) :]:
+            ratings[ghost.id] = house.strength(level_of(ghost)).shown(state.game)
     return {
         "race": state.race,
         "game": state.game,

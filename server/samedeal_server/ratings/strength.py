@@ -27,6 +27,10 @@ class Strength:
         mu, sigma, races = stored.split()
         return cls(float(mu), float(sigma), int(races))
 
+    @staticmethod
+    def mu_of(rating: int) -> float:
+        return _model.mu + (rating - 1500) / _POINTS_PER_MU
+
     def stored(self) -> str:
         """The text is also the rating's version, since the count of races only rises."""
         return f"{self.mu!r} {self.sigma!r} {self.races}"

@@ -109,10 +109,11 @@ function queue.read_neighbours(args)
       end
     end
   end
-  return {now = clock.now, own = parse_ticket(player.ticket, rating), others = others}
+  return {now = clock.now, own = parse_ticket(player.ticket, rating), others = others, of_bots = pool:find(':bots$') ~= nil}
 end
 
-queue.seat_pair = seating.once(function(args)
+-- Two tickets, or one whose opponent is the ghost in the plan.
+queue.seat = seating.once(function(args)
   local ids = {}
   for i, ticket in ipairs(args.tickets) do
     ids[i] = parse_ticket(ticket).player

@@ -38,14 +38,14 @@ function settlement.read_ended(args)
   return {race = found}
 end
 
--- A rated race has two players.
-local function rate(race, first, second)
-  for run, other in pairs({[first] = second, [second] = first}) do
+-- A rated race has two players, or a bot and the house.
+local function rate(race, runs)
+  for i, run in ipairs(runs) do
     ratings.set(run.player, race.game, run.rating.now)
     contests.set_raced(run.player, race.game, race.ended_at)
-    if run.rating.contested then contests.add(run.player, race.game, race.id, other.player) end
+    if run.rating.contested then contests.add(run.player, race.game, race.id, runs[3 - i].player) end
   end
-  contests.add_meeting(race.game, first.player, second.player, race.ended_at)
+  if runs[2] then contests.add_meeting(race.game, runs[1].player, runs[2].player, race.ended_at) end
 end
 
 local function close_run(race, run)
@@ -87,7 +87,7 @@ function settlement.settle(args)
   if args.unplayed then return forget_soon(race, args.runs[1]) end
   local what = 'settling the race ' .. race.id
   failures.isolate(what, stream.append, race)
-  if args.runs[1].rating then failures.isolate(what, rate, race, unpack(args.runs)) end
+  if args.runs[1].rating then failures.isolate(what, rate, race, args.runs) end
   for _, run in ipairs(args.runs) do
     failures.isolate(what, close_run, race, run)
     for module, hook in hooks.each('run_settled') do failures.isolate(what .. ' in ' .. module, hook, race, run) end
