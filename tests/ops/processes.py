@@ -27,10 +27,14 @@ def environment(**variables):
 class ServerCommand(ServerProcess):
     """A server that is started as a user starts it."""
 
+    variables = ()
+
     def _launch(self, arguments):
         with self._out.open("a") as out, self._log.open("a") as log:
             command = [*SERVER, *arguments]
-            return subprocess.Popen(command, stdout=out, stderr=log, env=environment())
+            return subprocess.Popen(
+                command, stdout=out, stderr=log, env=environment(**dict(self.variables))
+            )
 
 
 def run(*command, stdin=subprocess.DEVNULL, **variables):
