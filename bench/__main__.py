@@ -19,6 +19,7 @@ from bench.options import QUICK, Options
 from bench.report import BenchError, note, show
 from bench.scenarios import (
     analysis,
+    capacity,
     crowd,
     deals,
     events,
@@ -43,6 +44,7 @@ SCENARIOS = {
     for module in (
         moves,
         crowd,
+        capacity,
         pairing,
         races,
         reconnect,

@@ -9,17 +9,18 @@ from bench.report import Figure, Sample, interleaved, ratios
 
 P99_MS = 25.0
 P99_TIMES_THE_ECHO = 3
-KIB_A_PLAYER = 40.0
-GROWTH = 1.5
+KIB_A_PLAYER = 20.0
+TIMES_COLYSEUS = 0.8
+QUIET_TIMES_BUSY = 2.5
 
 
 async def measure(options: Options) -> list[Figure]:
     many, few = options.players, options.players // 10
     small = f"Samedeal with {few:,}"
     trials = {
-        name: partial(_trial, name, many, options) for name in [*yardsticks(options), "Samedeal"]
+        name: partial(trial, name, many, options) for name in [*yardsticks(options), "Samedeal"]
     }
-    trials[small] = partial(_trial, "Samedeal", few, options)
+    trials[small] = partial(trial, "Samedeal", few, options)
     results = await interleaved(options.runs, trials)
     p99 = max(P99_MS, P99_TIMES_THE_ECHO * median(results["echo"]["p99"]))
     targets = {"p99": p99, "dropped": 0, "kib": KIB_A_PLAYER}
@@ -37,11 +38,18 @@ async def measure(options: Options) -> list[Figure]:
         ):
             target = targets.get(key) if name == "Samedeal" else None
             figures.append(Figure(f"{name}: {label}", unit, result[key], target))
-    growth = ratios(results["Samedeal"]["cpu_us"], results[small]["cpu_us"])
-    return [*figures, Figure(f"CPU per move, {many:,} against {few:,}", "×", growth, GROWTH)]
+    ours = results["Samedeal"]["cpu_us"]
+    if "Colyseus" in results:
+        against = ratios(ours, results["Colyseus"]["cpu_us"])
+        figures.append(Figure("CPU per move against Colyseus", "×", against, TIMES_COLYSEUS))
+    quiet = ratios(results[small]["cpu_us"], ours)
+    return [
+        *figures,
+        Figure(f"CPU per move, {few:,} against {many:,}", "×", quiet, QUIET_TIMES_BUSY),
+    ]
 
 
-async def _trial(name: str, count: int, options: Options) -> Sample:
+async def trial(name: str, count: int, options: Options) -> Sample:
     async with playing(name, count, options) as (crowd, empty), crowd.paced():
         sample = await crowd.measure(f"crowd {count}")
         return sample | {"kib": (crowd.server.memory() - empty) / count / 1024}

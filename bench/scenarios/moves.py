@@ -6,9 +6,12 @@ from functools import partial
 from bench.load import WARM_UP_S, playing, yardsticks
 from bench.options import Options
 from bench.report import Figure, Sample, interleaved, ratios
+from samedeal_protocol.games import GAMES
 
-TIMES_THE_ECHO = {"bobby": 3.0}
-TIMES_THE_ECHO_OTHERWISE = 4.0
+TIMES_THE_YARDSTICK = {
+    "echo": dict.fromkeys(GAMES, 4.0) | {"bobby": 3.0},
+    "Colyseus": {"bobby": 2.4, "blondes_and_brunettes": 2.9},
+}
 
 
 async def measure(options: Options) -> list[Figure]:
@@ -24,8 +27,7 @@ async def measure(options: Options) -> list[Figure]:
             figures.append(Figure(f"{name}: of that, Redis", "µs", result["redis_us"]))
             for other in others:
                 against = ratios(result["cpu_us"], results[other]["cpu_us"])
-                times = TIMES_THE_ECHO.get(name, TIMES_THE_ECHO_OTHERWISE)
-                target = times if other == "echo" else None
+                target = TIMES_THE_YARDSTICK[other].get(name)
                 figures.append(Figure(f"{name}: against {other}", "×", against, target))
         figures.append(Figure(f"{name}: load generator", "% of a core", result["generator"]))
     return figures
