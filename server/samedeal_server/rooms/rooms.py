@@ -1,5 +1,7 @@
 """Making, joining and starting rooms, and keeping their members up to date."""
 
+from typing import NamedTuple
+
 from samedeal_protocol import messages as m
 from samedeal_protocol.games import GAMES, get_game
 from samedeal_protocol.messages.fields import Ref
@@ -18,6 +20,13 @@ from .shapes import Removal, RoomState
 _SEATS = 2
 
 
+class _Sent(NamedTuple):
+    """A room as a connection was last sent it. The frame takes far less memory than the model."""
+
+    code: str
+    frame: bytes
+
+
 class Rooms(Feature):
     def __init__(
         self, store: Store, dealer: Dealer, background: Background, wrong_codes: AddressLimit
@@ -26,8 +35,7 @@ class Rooms(Feature):
         self._dealer = dealer
         self._background = background
         self._wrong_codes = wrong_codes
-        # The room as each member's connection was last sent it.
-        self._sent: dict[Connection, m.Room] = {}
+        self._sent: dict[Connection, _Sent] = {}
 
     @handles(m.CreateRoom)
     async def create(self, connection: Connection, ask: m.CreateRoom) -> None:
@@ -115,9 +123,9 @@ class Rooms(Feature):
                 removed = state.section("removal", Removal) == Removal(code=sent.code)
                 connection.send(m.LeftRoom(reason="removed" if removed else None))
             return
-        if (shown := m.Room(**room.shown())) != sent:
-            self._sent[connection] = shown
-            connection.send(shown)
+        if (now := _Sent(room.code, m.encode(m.Room(**room.shown())))) != sent:
+            self._sent[connection] = now
+            connection.send_frame(now.frame)
         self._deal_if_starting(room)
 
     def connection_closed(self, connection: Connection, on_purpose: bool) -> None:
@@ -128,7 +136,8 @@ class Rooms(Feature):
     ) -> None:
         """Run a member's script, and answer with the room that it returns."""
         room = await self._store.fetch(RoomState, script, **connection.caller, **args)
-        shown = self._sent[connection] = m.Room(**room.shown())
+        shown = m.Room(**room.shown())
+        self._sent[connection] = _Sent(room.code, m.encode(shown))
         connection.send(shown.model_copy(update={"ref": ref}))
         self._deal_if_starting(room)
 

@@ -53,8 +53,9 @@ class RoomState(Shape):
             "race": self.live,
             "host_plays": not self.host_sits_out,
             "full": self.full,
-            "status": self.status,
-            "tally": self.tally,
+            # Lua's tables have no order, and equal rooms must give equal frames.
+            "status": dict(sorted(self.status.items())),
+            "tally": dict(sorted(self.tally.items())),
             "last": self.last and self.last.shown(),
         }
 
