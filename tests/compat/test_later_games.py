@@ -1,6 +1,6 @@
 """A client of each frozen version can meet a game that it doesn't know."""
 
-from jsonschema import Draft202012Validator
+from jsonschema_rs import Draft202012Validator
 
 from tests.rig.races import FIRST_GAMES, in_room, winnable
 
