@@ -16,6 +16,7 @@ class Rate(NamedTuple):
     per_s: float
 
 
+API_READS = Rate(300, 20)
 WRONG_CODES = Rate(100, 0.2)
 
 _MOST_ADDRESSES = 100_000

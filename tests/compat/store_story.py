@@ -107,6 +107,7 @@ class Story:
         self.admin("strike", cy.race, cy.id)
         self.admin("rename", cy.id, "Renamed")
         self.admin("ban", cheat.id)
+        self.admin("issue-key", "Club site")
         for bot in bots:
             await bot.close()
         return [ada, bo, cy, *bots]

@@ -167,6 +167,7 @@ from .server import (
     WatchingRoom,
     Welcome,
 )
+from .spreadsheets import Csv, GetHistoryCsv, GetLeaderboardCsv
 
 __all__ = [
     "MOST_FOLLOWED",
@@ -188,6 +189,7 @@ __all__ = [
     "Comparison",
     "CreateEvent",
     "CreateRoom",
+    "Csv",
     "Daily",
     "DailyAttempt",
     "DailyField",
@@ -222,7 +224,9 @@ __all__ = [
     "GetEventCsv",
     "GetEventResults",
     "GetHint",
+    "GetHistoryCsv",
     "GetLeaderboard",
+    "GetLeaderboardCsv",
     "GetProfile",
     "GetReplay",
     "GetSeries",

@@ -22,6 +22,7 @@ from .rooms import (
     SetReady,
     StartRoom,
 )
+from .spreadsheets import SpreadsheetRequest
 
 Seq = Annotated[int, Field(description="One more than the run's last `seq`.")]
 _OFFSET = {"ge": 0, "le": 2**31}
@@ -300,6 +301,7 @@ ClientMessage = Annotated[
     | Watch
     | WatchRoom
     | Unwatch
+    | SpreadsheetRequest
     | AnalysisRequest
     | EventRequest,
     Field(discriminator="type"),

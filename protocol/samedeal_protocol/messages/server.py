@@ -11,6 +11,7 @@ from .fields import Commitment, GameId, Message, Mode, Model, RaceId, Score, opt
 from .profiles import Followed, Totals, Trend, WinsAndLosses
 from .results import DailyResult, Entry, Needs, PastRace, Player, Rating, Record, Standing, Streak
 from .rooms import LastRace, RematchAnswer, Tally
+from .spreadsheets import Csv
 
 Now = Annotated[int, Field(description="The server's clock, in Unix milliseconds.")]
 EndsAt = Annotated[int, Field(description="When the clock runs out.")]
@@ -415,6 +416,7 @@ ServerMessage = Annotated[
     | WatchBoard
     | RoomClosed
     | Unwatched
+    | Csv
     | AnalysisAnswer
     | EventAnswer
     | Error,

@@ -67,6 +67,8 @@ def _requests() -> dict[str, Fields]:
         "unfollow": {"player": _BO["id"]},
         "list_followed": {},
         "get_replay": race,
+        "get_leaderboard_csv": {"game": "bobby", "board": "daily", "date": "2026-12-01"},
+        "get_history_csv": {"player": _ADA["id"]},
         "list_games": {},
         "list_queues": {},
         "list_races": game,
@@ -214,6 +216,7 @@ def _answers() -> dict[str, Fields]:
         "watch_board": {**after, "player": _ADA["id"]},
         "room_closed": {"code": _ROOM},
         "unwatched": {},
+        "csv": {"text": "\ufeffRank,Name,Score\r\n1,Ada,52\r\n"},
         "error": {
             "code": "bad_seq",
             "message": "The next `seq` is 2, not 1.",

@@ -2,7 +2,7 @@
 
 import typer
 
-from . import admin_accounts, backup, look_up, moderate, schedule, suspects
+from . import admin_accounts, admin_keys, backup, look_up, moderate, schedule, suspects
 
 app = typer.Typer(
     help="Look after a Samedeal server.",
@@ -28,6 +28,9 @@ for command in (
     schedule.schedule_event,
     schedule.events,
     schedule.cancel_event,
+    admin_keys.issue_key,
+    admin_keys.keys,
+    admin_keys.revoke_key,
 ):
     app.command()(command)
 

@@ -7,6 +7,7 @@ from samedeal_server.accounts.own_data import OwnData
 from samedeal_server.accounts.passwords import Passwords
 from samedeal_server.analysis.cache import Cache
 from samedeal_server.analysis.requests import Analyses
+from samedeal_server.api.spreadsheets import Spreadsheets
 from samedeal_server.background import Background
 from samedeal_server.daily.daily import Daily
 from samedeal_server.deals.solver import Solver
@@ -90,6 +91,7 @@ def make_features(
         keep_days=settings.keep_races_days,
         rest_s=2 * settings.countdown,
     )
+    leaderboards = Leaderboards(store)
     presence.catch_up_steps += [
         queue.catch_up,
         rooms.catch_up_before_races,
@@ -119,8 +121,9 @@ def make_features(
         Settler(store, background, settings.keep_races_days, CONTRIBUTIONS),
         VoidedRaces(),
         Replays(store),
-        Leaderboards(store),
+        leaderboards,
         Following(store),
+        Spreadsheets(store, leaderboards),
         RoomWatching(store, background, race_views, watching, wrong_codes),
         Daily(store, solver, dealer, seats, networks.of),
         Solo(store, solver, replayer, dealer, seats, analyses),

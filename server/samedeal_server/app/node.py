@@ -13,6 +13,7 @@ from samedeal_server.api.http.app import create_app
 from samedeal_server.api.http.lookups import Lookups
 from samedeal_server.api.http.paced import Paced
 from samedeal_server.api.http.previews import Previews
+from samedeal_server.api.http.read_api import ReadApi
 from samedeal_server.api.ws.router import Router
 from samedeal_server.api.ws.session import Session
 from samedeal_server.background import Background
@@ -73,7 +74,13 @@ class Node:
             private=bool(settings.invite_key),
             paced=not settings.no_rate_limits,
         )
-        app = create_app(self._problems, self._exposition, previews=Previews(Lookups(router)))
+        lookups = Lookups(router)
+        api = ReadApi(
+            lookups, store, private=bool(settings.invite_key), limited=not settings.no_rate_limits
+        )
+        app = create_app(
+            self._problems, self._exposition, previews=Previews(lookups), api=api.app()
+        )
         self._server = Server(
             app if settings.no_rate_limits else Paced(app),
             lambda peer: Session(router, peer),

@@ -16,7 +16,7 @@ from . import points
 from .following import follower
 
 _PAGE = 20
-_BOARDS = ("established", "rating", "daily", "season", "fastest")
+BOARDS = ("established", "rating", "daily", "season", "fastest")
 # A day's board is kept for 732 days from its last result, which may come on the next day.
 _BOARD_DAYS = 733
 
@@ -66,8 +66,8 @@ class Leaderboards(Feature):
     @handles(m.GetLeaderboard, access=Access.VISITORS)
     async def get_leaderboard(self, connection: Connection, ask: m.GetLeaderboard) -> m.Leaderboard:
         game, board = known_game(ask.game), ask.board
-        if board not in _BOARDS:
-            raise Refusal(m.ErrorCode.BAD_MESSAGE, f"The boards are {', '.join(_BOARDS)}.")
+        if board not in BOARDS:
+            raise Refusal(m.ErrorCode.BAD_MESSAGE, f"The boards are {', '.join(BOARDS)}.")
         name, date = board, None
         if board in ("daily", "season"):
             date = ask.date or date_of(await self._store.exact_now() // DAY_MS)

@@ -179,14 +179,17 @@ class HttpConnection(HttpToolsProtocol):
             self.refuse(refusal(HTTPStatus.REQUEST_HEADER_FIELDS_TOO_LARGE, text))
 
     def _check_request(self) -> Response | None:
-        if self.parser.get_method() not in (b"GET", b"HEAD"):
+        headers, methods = dict(self.headers), [b"GET", b"HEAD"]
+        if self.url.startswith(b"/api/") and b"access-control-request-method" in headers:
+            # A browser asks this before it sends a key to the API from another site.
+            methods.append(b"OPTIONS")
+        if self.parser.get_method() not in methods:
             text = "Only GET and HEAD work here. Everything else goes over the websocket at /ws."
             return refusal(HTTPStatus.METHOD_NOT_ALLOWED, text, {"Allow": "GET, HEAD"})
         if len(self.url) > MAX_URL_BYTES:
             return _url_too_long()
         if b"#" in self.url:
             return refusal(HTTPStatus.BAD_REQUEST, "A request's path can't hold a #. Write %23.")
-        headers = dict(self.headers)
         if b"transfer-encoding" in headers or headers.get(b"content-length", b"0") != b"0":
             return refusal(HTTPStatus.BAD_REQUEST, "A request here can't have a body.")
         return None

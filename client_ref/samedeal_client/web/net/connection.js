@@ -28,6 +28,8 @@ import { Emitter } from "./emitter.js";
  * @property {Frame<"event">} watch_event
  * @property {Frame<"event_results">} get_event_results
  * @property {Frame<"event_csv">} get_event_csv
+ * @property {Frame<"csv">} get_leaderboard_csv
+ * @property {Frame<"csv">} get_history_csv
  * @property {Frame<"series">} get_series
  * @property {Frame<"events">} list_events
  */

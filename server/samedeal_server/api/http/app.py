@@ -5,8 +5,9 @@ from pathlib import Path
 
 from fastapi import APIRouter, FastAPI
 from starlette.middleware.gzip import GZipMiddleware
+from starlette.types import ASGIApp
 
-from samedeal_server.api.http import qr_code, specification, status
+from samedeal_server.api.http import embeds, qr_code, specification, status
 from samedeal_server.api.http.middleware import CommonRules
 from samedeal_server.api.http.previews import Previews
 from samedeal_server.api.http.web_client import WebClient
@@ -20,6 +21,7 @@ def create_app(
     routers: Iterable[APIRouter] = (),
     web: Path | None = None,
     previews: Previews | None = None,
+    api: ASGIApp | None = None,
 ) -> FastAPI:
     """`problems` says in sentences why the node can't play, and is empty if it can.
 
@@ -27,8 +29,11 @@ def create_app(
     `request.client.host` is the client's address, as the per-address caps count it.
     """
     app = FastAPI(openapi_url=None)
-    for router in status.router(problems, metrics), specification.router, qr_code.router, *routers:
+    own = status.router(problems, metrics), specification.router, qr_code.router, embeds.router
+    for router in *own, *routers:
         app.include_router(router)
+    if api:
+        app.mount("/api", api)
     app.mount("/", WebClient(web, previews))
     app.add_middleware(GZipMiddleware, compresslevel=6)
     app.add_middleware(CommonRules)
