@@ -5,9 +5,10 @@
 
 import { Emitter } from "../net/emitter.js";
 import { liveAnswer } from "../ui/answer.js";
-import { actions, button, link } from "../ui/controls.js";
+import { actions, button, link, warning } from "../ui/controls.js";
 import { h, live } from "../ui/dom.js";
-import { download } from "../ui/download.js";
+import { csvButton, embedButton, exportsLine } from "../ui/exports.js";
+import { path } from "../ui/routes.js";
 import { localDate, plural } from "../ui/words.js";
 import { isArena } from "./known.js";
 import { eventPath } from "./links.js";
@@ -22,13 +23,16 @@ const ALL_EVERY_MS = 5000;
 /**
  * @param {Session} session
  * @param {EventInfo} event
- * @param {boolean} series
  */
-const csvButton = (session, { event, code }, series) =>
-  button(series ? "Download the season as CSV" : "Download as CSV", async () => {
-    const { text } = await session.request({ type: "get_event_csv", event, series });
-    download(`samedeal-${code}${series ? "-season" : ""}.csv`, text, "text/csv");
-  });
+const eventExports = (session, { event, code, round, listed }) =>
+  exportsLine(
+    round > 0 && csvButton(session, { type: "get_event_csv", event }, [code]),
+    embedButton(
+      path("embed", "events", event),
+      "Standings",
+      !listed && warning("This event is private, but whoever sees the frame can open it and join."),
+    ),
+  );
 
 /**
  * @param {Session} session
@@ -81,10 +85,8 @@ export function standingsPanel(session, latest, until) {
           h("span", "muted", plural(event.total, "player")),
         ),
         standingsOf(session, event),
-        actions(
-          event.total > event.standings.length && button(`Show all ${event.total}`, showAll),
-          event.round > 0 && csvButton(session, event, false),
-        ),
+        event.total > event.standings.length && actions(button(`Show all ${event.total}`, showAll)),
+        eventExports(session, event),
       ],
     ),
     h(
@@ -114,7 +116,14 @@ export function seasonPanel(session, event, until) {
       const others = events.filter((other) => other.event !== event.event);
       return [
         list(standings, (shown) => seasonTable(shown, me)),
-        actions(csvButton(session, event, true)),
+        exportsLine(
+          csvButton(
+            session,
+            { type: "get_event_csv", event: event.event, series: true },
+            [event.code, "season"],
+            "Download the season as CSV",
+          ),
+        ),
         others.length > 0 &&
           h(
             "details",

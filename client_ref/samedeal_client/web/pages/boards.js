@@ -1,6 +1,6 @@
 // The leaderboards.
 
-/** @import { Entry, Leaderboard } from "#protocol" */
+/** @import { Leaderboard } from "#protocol" */
 /** @import { Session } from "../net/session.js" */
 /** @import { Content } from "../ui/dom.js" */
 /** @import { Visit } from "../ui/routes.js" */
@@ -8,21 +8,13 @@
 import { GAMES, gameById } from "../games/registry.js";
 import { chosenGame } from "../net/offered.js";
 import { liveAnswer } from "../ui/answer.js";
-import {
-  actions,
-  button,
-  choice,
-  field,
-  link,
-  pager,
-  playerName,
-  select,
-  table,
-} from "../ui/controls.js";
+import { actions, button, choice, field, link, pager, select } from "../ui/controls.js";
 import { every, fill, h } from "../ui/dom.js";
+import { csvButton, embedButton, exportsLine } from "../ui/exports.js";
+import { contendersTable, entriesTable } from "../ui/leaderboard.js";
 import { lacking } from "../ui/ratings.js";
 import { go, lastOffset, offsetOf, path, withQuery } from "../ui/routes.js";
-import { capital, ordinal, raceTime, ratingText, scoreName, utcDate } from "../ui/words.js";
+import { capital, ordinal, utcDate } from "../ui/words.js";
 
 const PAGE_SIZE = 20;
 
@@ -37,60 +29,6 @@ const BOARDS = new Map([
   ["season", "A month's daily results, added up."],
   ["fastest", "The quickest clears in rated races."],
 ]);
-
-/**
- * @param {Leaderboard} page
- * @param {boolean} revealed Whether the entries' replays are open.
- * @param {string} [me]
- */
-function entries({ game, board, entries: lines }, revealed, me) {
-  const rated = board === "established" || board === "rating";
-  /** @param {Entry} entry */
-  function figures(entry) {
-    if (rated) return [h("b", "", ratingText(entry)), entry.races];
-    const time = raceTime(entry.time_ms ?? 0);
-    const replay = revealed && entry.race && link(path("replay", entry.race), time);
-    return [h("b", "", entry.score), replay || time];
-  }
-  return table(
-    `${capital(board)} leaderboard`,
-    [
-      "#Rank",
-      "Player",
-      ...(rated ? ["#Rating", "#Races"] : [`#${scoreName(gameById(game))}`, "#Time"]),
-    ],
-    lines.map((entry) => ({
-      own: entry.player.id === me,
-      cells: [
-        h("span", `rank-${entry.rank}`, entry.rank),
-        playerName(entry.player, { linked: true, me }),
-        ...figures(entry),
-      ],
-    })),
-  );
-}
-
-/**
- * @param {Entry[]} lines
- * @param {string} [me]
- */
-const contenders = (lines, me) => [
-  h("h2", "", "Not yet established"),
-  table(
-    "Not yet established",
-    ["Player", "#Rating"],
-    lines.map(({ player, needs, ...rating }) => ({
-      own: player.id === me,
-      cells: [
-        [
-          playerName(player, { linked: true, me }),
-          needs && h("small", "", `Needs ${lacking(needs)}`),
-        ],
-        ratingText(rating),
-      ],
-    })),
-  ),
-];
 
 /** @typedef {{game: string, board: string, date: string | null, bots: string | null, followed: string | null}} View */
 
@@ -128,13 +66,29 @@ function standings(session, view, page) {
         h("b", "", `For a place here, you need ${lacking(needs)}.`),
         link(path("queue", game), "Race someone"),
       ),
-    total > 0 && entries(page, board !== "daily" || !!past, session.player?.id),
-    page.contenders && contenders(page.contenders, session.player?.id),
+    total > 0 && entriesTable(page, board !== "daily" || !!past, session.player?.id),
+    page.contenders && contendersTable(page.contenders, session.player?.id),
     !total && !page.contenders && h("p", "empty-note", "Nobody is on this board yet."),
     page.followed &&
       h("p", "muted", "You, and the players whom you follow. Follow someone from their profile."),
     pager({ offset, size: PAGE_SIZE, total }, (to) => address(view, { offset: to })),
+    !page.followed && boardExports(session, view, page),
   ];
+}
+
+/**
+ * An embed has a date only if one was chosen, and otherwise moves on with the days.
+ * @param {Session} session
+ * @param {View} view
+ * @param {Leaderboard} page
+ */
+function boardExports(session, view, { game, board, date, bots, total }) {
+  const request = /** @type {const} */ ({ type: "get_leaderboard_csv", game, board, date, bots });
+  const fields = { date: date && view.date, bots: bots ? "true" : null };
+  return exportsLine(
+    total > 0 && csvButton(session, request, [game, board, bots && "bots", date]),
+    embedButton(withQuery(path("embed", "leaderboards", game, board), fields), "Leaderboard"),
+  );
 }
 
 /**

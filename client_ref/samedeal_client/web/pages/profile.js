@@ -12,6 +12,7 @@ import { ratingGraph } from "../profiles/graph.js";
 import { liveAnswer } from "../ui/answer.js";
 import { button, link, pager, playerName, select, table } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
+import { csvButton, exportsLine } from "../ui/exports.js";
 import { lacking } from "../ui/ratings.js";
 import { go, lastOffset, offsetOf, path, withQuery } from "../ui/routes.js";
 import { openSettings } from "../ui/settings.js";
@@ -143,6 +144,10 @@ export async function profilePage({ session, args, query, until }) {
         ? table("Races", ["Race", "#Place", "#Score"], profile.races.map(historyRow))
         : h("p", "empty-note", "No finished races yet."),
       pager({ offset, size: PAGE_SIZE, total: profile.total }, address),
+      profile.total > 0 &&
+        exportsLine(
+          csvButton(session, { type: "get_history_csv", player: profile.player.id }, [player]),
+        ),
     ),
   ];
   return h("div", "column profile", liveAnswer(reading, draw));

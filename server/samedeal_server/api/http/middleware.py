@@ -26,6 +26,8 @@ class CommonRules:
         if scope["method"] == "HEAD":
             # A copy, since uvicorn reads the original to leave out the body.
             scope = {**scope, "method": "GET"}
+        # No mounted application would be given a path with a line break in it.
+        scope["path"] = scope["path"].replace("\n", " ")
         # Starlette's compression only looks for the letters "gzip", and finds them in "gzip;q=0".
         headers = MutableHeaders(scope=scope)
         accepted = ",".join(headers.getlist("Accept-Encoding"))
