@@ -2,22 +2,9 @@
 
 /** @import { Page } from "./ui/routes.js" */
 
-import { eventPage } from "./events/page.js";
 import { hasFlag } from "./games/modes.js";
-import { codeOf } from "./net/connection.js";
+import { codeOf, Refusal } from "./net/connection.js";
 import { Session } from "./net/session.js";
-import { boardsPage } from "./pages/boards.js";
-import { dailyPage } from "./pages/daily.js";
-import { homePage } from "./pages/home.js";
-import { ghostPage, invitePage, keyPage } from "./pages/links.js";
-import { profilePage } from "./pages/profile.js";
-import { queuePage } from "./pages/queue.js";
-import { racePage } from "./pages/race.js";
-import { replayPage } from "./pages/replay.js";
-import { roomPage } from "./pages/room.js";
-import { rulesPage } from "./pages/rules.js";
-import { watchPage } from "./pages/watch.js";
-import { sound } from "./table/sounds.js";
 import { button, link, message } from "./ui/controls.js";
 import { fill } from "./ui/dom.js";
 import { complaint, toast } from "./ui/notices.js";
@@ -26,22 +13,26 @@ import { applySettings } from "./ui/settings.js";
 import { mountShell } from "./ui/shell.js";
 import { plural } from "./ui/words.js";
 
-/** @type {Record<string, Page>} The server learns their names from samedeal_protocol/pages.py. */
+/**
+ * Each is loaded when it is first opened. The server learns their names from
+ * samedeal_protocol/pages.py, and reads these lines to send a first page's files all at once.
+ * @type {Record<string, () => Promise<Page>>}
+ */
 const PAGES = {
-  "": homePage,
-  queue: queuePage,
-  room: roomPage,
-  event: eventPage,
-  race: racePage,
-  ghost: ghostPage,
-  replay: replayPage,
-  watch: watchPage,
-  boards: boardsPage,
-  daily: dailyPage,
-  player: profilePage,
-  rules: rulesPage,
-  key: keyPage,
-  invite: invitePage,
+  "": () => import("./pages/home.js").then((m) => m.homePage),
+  queue: () => import("./pages/queue.js").then((m) => m.queuePage),
+  room: () => import("./pages/room.js").then((m) => m.roomPage),
+  event: () => import("./events/page.js").then((m) => m.eventPage),
+  race: () => import("./pages/race.js").then((m) => m.racePage),
+  ghost: () => import("./pages/links.js").then((m) => m.ghostPage),
+  replay: () => import("./pages/replay.js").then((m) => m.replayPage),
+  watch: () => import("./pages/watch.js").then((m) => m.watchPage),
+  boards: () => import("./pages/boards.js").then((m) => m.boardsPage),
+  daily: () => import("./pages/daily.js").then((m) => m.dailyPage),
+  player: () => import("./pages/profile.js").then((m) => m.profilePage),
+  rules: () => import("./pages/rules.js").then((m) => m.rulesPage),
+  key: () => import("./pages/links.js").then((m) => m.keyPage),
+  invite: () => import("./pages/links.js").then((m) => m.invitePage),
 };
 /** A tab opened on one of these takes the player's seat if it is free. On the rest it only looks. */
 const PLAYING = ["", "daily", "queue", "room", "race", "invite"];
@@ -51,6 +42,28 @@ const main = /** @type {HTMLElement} */ (document.getElementById("page"));
 /** @type {AbortController | undefined} */
 let visit;
 let shown = { page: "", offset: 0 };
+/** A browser asks only once for a module, so after a failure nothing but a reload gets it. */
+let lacksModule = false;
+let hasLoadedPage = false;
+
+/** @param {unknown} error A module didn't come, or is of a later release than those that did. */
+function notLoaded(error) {
+  lacksModule = true;
+  console.warn(error);
+  return Promise.reject(new Refusal({ code: "offline" }));
+}
+
+/** What is needed the moment that a race starts, or a button of the home page is pressed. */
+async function loadAhead() {
+  const banner = import("./ui/banner.js").then(({ mountBanner }) => mountBanner(session));
+  await Promise.all([
+    banner,
+    PAGES.race(),
+    PAGES.queue(),
+    PAGES.room(),
+    import("./table/lesson.js"),
+  ]).catch(notLoaded);
+}
 
 /** @type {Page} */
 const unknownPage = () =>
@@ -58,7 +71,8 @@ const unknownPage = () =>
 
 /** @param {unknown} error Why a page can't be shown. */
 function failure(error) {
-  const retry = () => session.identity.look().then(showPage, showPage);
+  const retry = () =>
+    lacksModule ? location.reload() : session.identity.look().then(showPage, showPage);
   const buttons = [button("Try again", retry, "primary"), link(path(), "Home", "button")];
   if (codeOf(error) === "banned") {
     return message("You can't play here", "Whoever runs the server can lift the ban.", buttons);
@@ -77,7 +91,9 @@ async function showPage() {
   main.ariaBusy = "true";
   let content;
   try {
-    const page = Object.hasOwn(PAGES, name) ? PAGES[name] : unknownPage;
+    const page = Object.hasOwn(PAGES, name) ? await PAGES[name]().catch(notLoaded) : unknownPage;
+    if (until.aborted) return;
+    hasLoadedPage = true;
     content = await page({ session, args, query, until });
   } catch (error) {
     // These pass by themselves. Any other is tried again only when the player says so.
@@ -86,6 +102,10 @@ async function showPage() {
     content = failure(error);
   }
   if (until.aborted) return;
+  // Not for a tab's first page, or a file that is lost for good would reload it for ever.
+  if (lacksModule && !first && hasLoadedPage && session.connection.status === "open") {
+    return location.reload();
+  }
   // Within one page, such as a leaderboard's tabs, the keyboard keeps its place.
   const before = shown;
   shown = { page: path(name, ...args), offset: offsetOf(query) };
@@ -103,7 +123,6 @@ session.seated.on(({ race, resumed }) => {
   const { name, args } = currentRoute();
   if (name === "race" && args[0] === race.id) return;
   const waiting = ["queue", "room", "race", "ghost"].includes(name);
-  if (!resumed && document.hidden) sound("start");
   // Others wait for a race that began while we were away, whatever page we come back on.
   const missed = hasFlag(race.header.mode, "countdown") && !race.wasKnown;
   if (!resumed || missed) go(path("race", race.id), waiting);
@@ -125,3 +144,4 @@ applySettings();
 mountShell(session);
 navigated.on(showPage);
 startRouting();
+session.tableLoaded = loadAhead().catch(() => {});

@@ -4,9 +4,9 @@
 /** @import { Session } from "../net/session.js" */
 
 import { gameById } from "../games/registry.js";
-import { offerLesson } from "../table/lesson.js";
 import { actions, button, form } from "../ui/controls.js";
 import { h, live } from "../ui/dom.js";
+import { offerLesson } from "../ui/games.js";
 import { nameField, rename } from "../ui/settings.js";
 import { isArena } from "./known.js";
 import { gameOfRound } from "./words.js";

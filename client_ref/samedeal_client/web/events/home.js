@@ -4,9 +4,9 @@
 /** @import { Game } from "../games/game.js" */
 /** @import { Session } from "../net/session.js" */
 
-import { offerLesson } from "../table/lesson.js";
-import { button, link } from "../ui/controls.js";
+import { link } from "../ui/controls.js";
 import { h, live } from "../ui/dom.js";
+import { offerLesson } from "../ui/games.js";
 import { go, path } from "../ui/routes.js";
 import { plural } from "../ui/words.js";
 import { join } from "./entry.js";
@@ -20,17 +20,16 @@ const BEST_OF_THREE = { name: "Best of three", format: "rounds", rounds: 3, size
  * @param {Session} session
  * @param {Game} game
  */
-export const bestOfThreeButton = (session, game) =>
-  button("Best of three", async () => {
-    if (!(await offerLesson(game))) return;
-    const event = await session.request({
-      type: "create_event",
-      ...BEST_OF_THREE,
-      games: [game.id],
-    });
-    await join(session, event);
-    go(eventPath(event));
+export async function bestOfThree(session, game) {
+  if (!(await offerLesson(game))) return;
+  const event = await session.request({
+    type: "create_event",
+    ...BEST_OF_THREE,
+    games: [game.id],
   });
+  await join(session, event);
+  go(eventPath(event));
+}
 
 /** @param {EventHeader & {own: boolean}} event */
 function listedEvent(event) {

@@ -19,6 +19,8 @@ const RACES_KEPT = 20;
 const SAFE_TO_REPEAT = /^(get_|list_|leave_|watch|ping|sync|queue|join_room|join_event|set_name)/;
 
 export class Session {
+  /** @type {Promise<void> | undefined} A start waits for it, so no clock runs on an empty page. */
+  tableLoaded;
   identity = new Identity();
   connection = this.identity.connection;
   changed = new Emitter();
@@ -135,6 +137,7 @@ export class Session {
    * @param {Request} message
    */
   async start(message) {
+    await this.tableLoaded;
     await this.identity.takeSeat();
     if (this.racing) throw new Refusal({ code: "busy", race: this.racing.id });
     const answer = await this.request(message);

@@ -4,18 +4,14 @@
 /** @import { Content } from "../ui/dom.js" */
 /** @import { Visit } from "../ui/routes.js" */
 
-import { bestOfThreeButton, eventList } from "../events/home.js";
 import { chosenGame } from "../net/offered.js";
 import { remember } from "../net/saved.js";
-import { offerLesson } from "../table/lesson.js";
 import { actions, button, field, form, icon, link, openDialog, textInput } from "../ui/controls.js";
 import { dailyTile } from "../ui/daily.js";
 import { fill, h, live } from "../ui/dom.js";
-import { gamePicker } from "../ui/games.js";
+import { gamePicker, houseButtons, offerLesson } from "../ui/games.js";
 import { path } from "../ui/routes.js";
 import { WINNABLE } from "../ui/words.js";
-import { houseButtons } from "./queue.js";
-import { openNewRoom } from "./room.js";
 
 /**
  * @param {IconName} mark
@@ -46,6 +42,12 @@ export function homePage({ session, until }) {
   const raceNow = link("", [icon("bolt"), "Race now"], "button gold big");
   const howToPlay = link("", "How to play");
   const tiles = h("div", "tiles");
+  // The page is of use without the events, so it doesn't wait for their files.
+  const [events, listed] = [import("../events/home.js"), h("div", "contents")];
+  events.then(
+    ({ eventList }) => until.aborted || fill(listed, eventList(session, until)),
+    console.warn,
+  );
   let showing = new AbortController();
   until.addEventListener("abort", () => showing.abort());
 
@@ -62,8 +64,10 @@ export function homePage({ session, until }) {
         "Race a friend",
         h("p", "", "Send a link, and race as soon as they join. A room seats up to 16."),
         actions(
-          button("Invite a friend", () => openNewRoom(session, game)),
-          bestOfThreeButton(session, game),
+          button("Invite a friend", async () =>
+            (await import("./room.js")).openNewRoom(session, game),
+          ),
+          button("Best of three", async () => (await events).bestOfThree(session, game)),
         ),
       ),
       tile("calendar", "Today's daily", dailyTile(session, game, showing.signal)),
@@ -120,7 +124,7 @@ export function homePage({ session, until }) {
       h("div", "go", raceNow, howToPlay),
     ),
     tiles,
-    eventList(session, until),
+    listed,
     h("p", "muted footnote", WINNABLE),
   );
 }

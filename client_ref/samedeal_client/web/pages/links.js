@@ -5,9 +5,9 @@
 import { gameById } from "../games/registry.js";
 import { askApart } from "../net/connection.js";
 import { recall, remember, rememberInTab } from "../net/saved.js";
-import { offerLesson } from "../table/lesson.js";
 import { actions, button, form, link, message, playerName, warning } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
+import { offerLesson } from "../ui/games.js";
 import { go, path } from "../ui/routes.js";
 import { nameField, rename } from "../ui/settings.js";
 import { CHOSEN_SEED, raceTime, scoreText } from "../ui/words.js";

@@ -8,19 +8,14 @@ import { drawCard } from "../board/card.js";
 import { UNKNOWN } from "../games/cards.js";
 import { gameById } from "../games/registry.js";
 import { chosenGame } from "../net/offered.js";
-import { offerLesson } from "../table/lesson.js";
-import { actions, button, link, message } from "../ui/controls.js";
+import { button, link, message } from "../ui/controls.js";
 import { every, fill, h, live, setText } from "../ui/dom.js";
-import { waitingTags } from "../ui/games.js";
+import { houseButtons, offerLesson, waitingTags } from "../ui/games.js";
 import { complain } from "../ui/notices.js";
 import { currentRoute, go, path } from "../ui/routes.js";
-import { capital, clock, LEVELS } from "../ui/words.js";
+import { clock } from "../ui/words.js";
 
 const OFFER_AFTER_MS = 3000;
-
-/** @param {(level: string) => Promise<unknown>} race */
-export const houseButtons = (race) =>
-  actions(LEVELS.map((level) => button(capital(level), () => race(level))));
 
 export const shuffling = () =>
   h(

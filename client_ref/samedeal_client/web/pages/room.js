@@ -11,7 +11,6 @@ import { gameById } from "../games/registry.js";
 import { lobby } from "../rooms/lobby.js";
 import { roomSeats } from "../rooms/seats.js";
 import { chosenTerms, optionFields, roomTerms, termFields } from "../rooms/terms.js";
-import { offerLesson } from "../table/lesson.js";
 import {
   actions,
   button,
@@ -24,6 +23,7 @@ import {
   warning,
 } from "../ui/controls.js";
 import { h, live } from "../ui/dom.js";
+import { offerLesson } from "../ui/games.js";
 import { go, path } from "../ui/routes.js";
 import { nameField, rename } from "../ui/settings.js";
 

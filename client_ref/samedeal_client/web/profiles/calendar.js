@@ -32,10 +32,10 @@ function playedDay(game, player, { date, score, time_ms, struck }) {
       href: withQuery(path("boards"), view),
       class: struck ? "struck" : cleared ? "cleared" : "played",
       title: said,
-      "aria-label": said,
     },
-    h("span", "", Number(date.slice(8))),
-    h("b", "", cleared && !struck ? "★" : score),
+    h("span", "unseen", said),
+    h("span", { "aria-hidden": "true" }, Number(date.slice(8))),
+    h("b", { "aria-hidden": "true" }, cleared && !struck ? "★" : score),
   );
   day.style.setProperty("--share", `${Math.round((100 * score) / game.cards)}%`);
   return day;

@@ -85,12 +85,3 @@ export function openLesson(game, onward) {
     });
   });
 }
-
-/**
- * Before a start: the guided minute, unless this browser has had it for the game.
- * @param {Game} game
- * @returns {Promise<boolean>} Whether to go on with the start.
- */
-export async function offerLesson(game) {
-  return recall("lessons")?.includes(game.id) || openLesson(game, "Play");
-}

@@ -195,7 +195,7 @@ export const message = (title, text, ...buttons) =>
 /** @param {string} text */
 export const warning = (text) => h("p", "warning", icon("warning"), text);
 
-/** A dialog hides the page, so the topmost one shows any deadline in this. The shell fills it. */
+/** A dialog hides the page, so the topmost one shows any deadline in this. banner.js fills it. */
 export const dialogNotice = h("div", { class: "notices", role: "status" });
 
 /**

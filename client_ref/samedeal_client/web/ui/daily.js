@@ -5,10 +5,10 @@
 /** @import { Session } from "../net/session.js" */
 
 import { hasFlag } from "../games/modes.js";
-import { offerLesson } from "../table/lesson.js";
 import { liveAnswer } from "./answer.js";
 import { actions, button, copyable, link, openDialog } from "./controls.js";
 import { every, h, live, setText } from "./dom.js";
+import { offerLesson } from "./games.js";
 import { fullLink, go, path, withQuery } from "./routes.js";
 import {
   hoursAndMinutes,

@@ -5,8 +5,10 @@
 /** @import { Content } from "./dom.js" */
 
 import { drawCard } from "../board/card.js";
-import { choice } from "./controls.js";
+import { recall } from "../net/saved.js";
+import { actions, button, choice } from "./controls.js";
 import { fill, h, setText } from "./dom.js";
+import { capital, LEVELS } from "./words.js";
 
 const QUEUES_EVERY_MS = 5000;
 
@@ -78,3 +80,17 @@ export function gamePicker(session, chosen, choose, until) {
     h("div", "variants", variants, tagline),
   );
 }
+
+/**
+ * Before a start: the guided minute, unless this browser has had it for the game.
+ * @param {Game} game
+ * @returns {Promise<boolean>} Whether to go on with the start.
+ */
+export async function offerLesson(game) {
+  if (recall("lessons")?.includes(game.id)) return true;
+  return (await import("../table/lesson.js")).openLesson(game, "Play");
+}
+
+/** @param {(level: string) => Promise<unknown>} race */
+export const houseButtons = (race) =>
+  actions(LEVELS.map((level) => button(capital(level), () => race(level))));

@@ -1,29 +1,15 @@
-// What surrounds every page: the player's name, a banner for whatever needs their attention, and
-// the sound of a deadline's last seconds.
+// What surrounds every page: the player's name, the settings and the current section.
 
 /** @import { Session } from "../net/session.js" */
 
-import { Emitter } from "../net/emitter.js";
-import { sound } from "../table/sounds.js";
-import { liveNotice, nextDeadline, noticeLine, showTimesLeft } from "./attention.js";
-import {
-  dialogNotice,
-  field,
-  form,
-  iconButton,
-  link,
-  openDialog,
-  textInput,
-  warning,
-} from "./controls.js";
-import { every, h, live } from "./dom.js";
+import { field, form, iconButton, link, openDialog, textInput, warning } from "./controls.js";
+import { h, live } from "./dom.js";
 import { ignoreDoubleTaps } from "./double-tap.js";
 import { toast } from "./notices.js";
 import { currentRoute, navigated, path } from "./routes.js";
 import { openSettings } from "./settings.js";
 
 const FOR_EVER = new AbortController().signal;
-const TICKING_S = 5;
 
 /**
  * @param {boolean} wrong Whether a key has been tried.
@@ -56,28 +42,6 @@ function markCurrentSection() {
 }
 
 /** @param {Session} session */
-function countDown(session) {
-  const ticks = new Emitter();
-  dialogNotice.append(
-    live(
-      ticks,
-      FOR_EVER,
-      () => nextDeadline(session),
-      (notice) => notice && noticeLine(session, notice),
-    ),
-  );
-  let before = Infinity;
-  every(200, FOR_EVER, () => {
-    ticks.emit();
-    showTimesLeft(session);
-    const { due = Infinity } = nextDeadline(session) || {};
-    const left = Math.ceil((due - session.connection.now()) / 1000);
-    if (left < before && left > 0 && left <= TICKING_S) sound("tick");
-    before = left;
-  });
-}
-
-/** @param {Session} session */
 export function mountShell(session) {
   const { identity, changed } = session;
   identity.askInvite = askInvite;
@@ -96,6 +60,4 @@ export function mountShell(session) {
     ),
     iconButton("sliders", "Settings", () => openSettings(session)),
   );
-  document.getElementById("banner")?.append(liveNotice(session, FOR_EVER));
-  countDown(session);
 }

@@ -1,9 +1,11 @@
 """The browser client's files, and its document at the path of each page."""
 
+import hashlib
 import html
 import importlib.util
 import re
 from collections.abc import Iterator
+from functools import cache
 from http import HTTPStatus
 from pathlib import Path
 from urllib.parse import unquote
@@ -16,6 +18,7 @@ from starlette.types import Scope
 
 from samedeal_protocol.pages import PAGES
 from samedeal_protocol.pasted import unwrapped
+from samedeal_server.api.http.first_load import STYLESHEET, FirstLoad
 from samedeal_server.api.http.previews import SITE, Preview, Previews
 from samedeal_server.api.http.responses import Document, sentence
 
@@ -49,6 +52,9 @@ POLICY = (
 _HOST = re.compile(r"[A-Za-z0-9.-]{1,253}(:[0-9]{1,5})?")
 # The part of index.html that is true only of the home page.
 _HOME_ONLY = re.compile(rb"<!-- home -->.*<!-- /home -->", re.DOTALL)
+# Each file is also at /static/VERSION/PATH, where a browser may keep it without asking again.
+_VERSIONED = re.compile(r"/static/([0-9a-f]+)(/.+\.(?:js|css))")
+_KEEP = "public, max-age=31536000, immutable"
 
 
 class WebClient(StaticFiles):
@@ -62,16 +68,28 @@ class WebClient(StaticFiles):
         super().__init__()
         self._previews = previews
         self._files = dict(_read(directory or _installed_directory(), "/"))
-        if "/index.html" in self._files:
-            self._files["/"] = self._files["/index.html"]
+        sources = {path: file.body for path, file in sorted(self._files.items())}
+        self._version = hashlib.sha256(b"".join(sources.values())).hexdigest()[:12]
+        first_load = FirstLoad(sources, f"static/{self._version}")
+        self._document = cache(first_load.document)
+        if "/index.html" in sources:
+            home = Document("text/html", self._document(""))
+            self._files |= {"/": home, "/index.html": home}
+            self._files[STYLESHEET] = Document("text/css", first_load.stylesheet())
 
     async def get_response(self, path: str, scope: Scope) -> Response:
-        file = self._files.get(scope["raw_path"].decode()) or await self._page(scope)
+        asked, version = scope["raw_path"].decode(), None
+        if versioned := _VERSIONED.fullmatch(asked):
+            version, asked = versioned.groups()
+        file = self._files.get(asked) or await self._page(scope)
         if file is None:
             text = "Nothing is here. The game is at / and its websocket at /ws."
             return sentence(HTTPStatus.NOT_FOUND, text)
         request_headers = Headers(scope=scope)
         response = file.response(request_headers)
+        # During an upgrade, a page of another release gets this one's file, but mustn't keep it.
+        if version == self._version:
+            response.headers["Cache-Control"] = _KEEP
         response.headers["Content-Security-Policy"] = _policy(request_headers)
         response.headers["Referrer-Policy"] = "no-referrer"
         return response
@@ -85,7 +103,7 @@ class WebClient(StaticFiles):
         assert request.client
         preview = await self._previews.describe(request.client.host, page, request.query_params)
         head = _head(preview, depth=len(parts) - 1).encode()
-        return Document("text/html", _HOME_ONLY.sub(lambda _: head, self._files["/"].body))
+        return Document("text/html", _HOME_ONLY.sub(lambda _: head, self._document(page[0])))
 
 
 def _head(preview: Preview, depth: int) -> str:
