@@ -1,0 +1,90 @@
+// The parts of an analysis that need no board: where the time went, and a daily's field.
+
+/** @import { Analysis, DailyField, Player, TimeUse } from "#protocol" */
+/** @import { Game } from "../games/game.js" */
+
+import { h } from "../ui/dom.js";
+import { playerName } from "../ui/players.js";
+import { clock, dailyDate, ordinal, plural, scoreName } from "../ui/words.js";
+
+const PARTS = /** @type {const} */ ([
+  ["first_move_ms", "First move", "colour-4"],
+  ["drawing_ms", "Drawing", "colour-2"],
+  ["playing_ms", "Playing cards", "colour-0"],
+]);
+
+/**
+ * @param {Analysis} analysis
+ * @param {Player} player
+ * @param {string | undefined} me
+ */
+export function timeChart({ time, opponent }, player, me) {
+  const runs = [{ player, time }, ...(opponent ? [opponent] : [])];
+  const longest = Math.max(...runs.map((run) => run.time.total_ms));
+  if (!longest) return null;
+  /** @param {TimeUse} use */
+  function bar(use) {
+    const parts = PARTS.map(([field, , colour]) => {
+      const part = h("span", colour);
+      part.style.width = `${(100 * use[field]) / longest}%`;
+      return part;
+    });
+    const label = PARTS.map(([field, name]) => `${name} ${clock(use[field])}`).join(", ");
+    return h("div", { class: "time-bar", role: "img", "aria-label": label, title: label }, parts);
+  }
+  return h(
+    "section",
+    "panel",
+    h("h2", "", "Where the time went"),
+    runs.map((run) =>
+      h(
+        "div",
+        "",
+        h("div", "spread", playerName(run.player, { me }), h("b", "", clock(run.time.total_ms))),
+        bar(run.time),
+      ),
+    ),
+    h(
+      "small",
+      "actions",
+      PARTS.map(([, name, colour]) => h("span", `swatch ${colour}`, name)),
+    ),
+    h("p", "", time.text, " ", opponent?.text),
+  );
+}
+
+/**
+ * @param {Game} game
+ * @param {DailyField} field
+ * @param {number} score The run's.
+ */
+export function fieldChart(game, { counts, rank, total, date }, score) {
+  const most = Math.max(...counts);
+  const columns = counts.map((count, each) => {
+    const title = `${scoreName(game)} ${each}: ${plural(count, "player")}`;
+    const column = h("span", { class: each === score && "own", title });
+    column.style.height = count ? `max(3px, ${(100 * count) / most}%)` : "0";
+    return column;
+  });
+  const sum = (/** @type {number[]} */ some) => some.reduce((all, count) => all + count, 0);
+  const [fewer, more] = [sum(counts.slice(0, score)), sum(counts.slice(score + 1))];
+  const cleared = counts[game.cards];
+  const sentences = [
+    rank ? `${ordinal(rank)} of ${total.toLocaleString("en")}.` : `${plural(total, "player")}.`,
+    `${fewer.toLocaleString("en")} scored less than ${score}, and ${more.toLocaleString("en")} more.`,
+    `${cleared ? cleared.toLocaleString("en") : "Nobody"} cleared it.`,
+  ];
+  const label = `How many had each score on ${dailyDate(date)}`;
+  return h(
+    "section",
+    "panel",
+    h("h2", "", "The day's field"),
+    h(
+      "div",
+      { role: "img", "aria-label": label },
+      h("div", "histogram", columns),
+      h("small", "spread", h("span", "", 0), scoreName(game), h("span", "", game.cards)),
+    ),
+    h("p", "", sentences.join(" ")),
+  );
+}

@@ -1,0 +1,140 @@
+// The analysis of one run: where its win went, what could have been seen, and how to win it.
+
+/** @import { Analysis, Record as RaceRecord, RunRecord } from "#protocol" */
+/** @import { Visit } from "../ui/routes.js" */
+
+import { gameById } from "../games/registry.js";
+import { codeOf } from "../net/connection.js";
+import { actions, button, link, select } from "../ui/controls.js";
+import { fill, h } from "../ui/dom.js";
+import { messageOf } from "../ui/explain.js";
+import { playerLabel, playerName } from "../ui/players.js";
+import { go, path, withQuery } from "../ui/routes.js";
+import { recordFacts, scoreText } from "../ui/words.js";
+import { fieldChart, timeChart } from "./charts.js";
+import { progressBar } from "./progress.js";
+import { topicsOf } from "./scenes.js";
+import { stage } from "./stage.js";
+
+/** A browser refuses a page that changes its address as often as a scrubber can move. */
+const ADDRESS_AFTER_MS = 250;
+
+/**
+ * @param {Visit} visit
+ * @param {RaceRecord} record
+ * @param {RunRecord} run
+ * @param {Analysis} analysis
+ */
+function findings({ session, query, until }, record, { player, score }, analysis) {
+  const [game, me] = [gameById(record.game), session.player?.id];
+  const whose = { race: record.race, player: player.id };
+  const topics = topicsOf(analysis, record, player.id === me);
+
+  // The address keeps the player's place, for a reload, a link, and coming back from practice.
+  let [address, timer] = ["", 0];
+  function keepPlace() {
+    clearTimeout(timer);
+    if (address && !until.aborted) history.replaceState(null, "", address);
+  }
+  /** @type {Parameters<typeof stage>[2]} */
+  const page = {
+    start: { topic: query.get("show"), scene: Math.trunc(Number(query.get("at"))) || 0 },
+    moved(show, at) {
+      address = withQuery(path("analysis", whose.race, whose.player), { show, at });
+      clearTimeout(timer);
+      timer = window.setTimeout(keepPlace, ADDRESS_AFTER_MS);
+    },
+    async practise(from) {
+      keepPlace();
+      // The server looks the line up in its cache, which may have dropped it by now.
+      if (from.line_moves) await session.request({ type: "get_analysis", ...whose });
+      await session.start({ type: "practice_from", ...whose, ...from });
+    },
+  };
+  return [
+    h("p", "finding", analysis.summary),
+    topics.length > 0 && stage(game, topics, page, until),
+    h(
+      "div",
+      "halves",
+      timeChart(analysis, player, me),
+      analysis.field && fieldChart(game, analysis.field, score),
+    ),
+  ];
+}
+
+/**
+ * The progress, and then the findings.
+ * @param {Visit} visit
+ * @param {RaceRecord} record
+ * @param {RunRecord} run
+ */
+function whenReady(visit, record, run) {
+  const { session, until } = visit;
+  const whose = { race: record.race, player: run.player.id };
+  const part = h("div", "contents");
+  function ask() {
+    const asking = new AbortController();
+    until.addEventListener("abort", () => asking.abort());
+    fill(part, h("div", "panel", progressBar(session, whose, asking.signal)));
+    const reading = session.read({ type: "get_analysis", ...whose }, asking.signal);
+    reading.changed.on(() => {
+      const { answer, error } = reading;
+      // The session would ask again after every gap, and a job that has failed costs a lot.
+      if (answer || codeOf(error) === "analysis_failed") asking.abort();
+      if (answer) return fill(part, findings(visit, record, run, answer));
+      const again = button("Try again", () => [asking.abort(), ask()]);
+      fill(part, h("div", "panel", h("p", { role: "alert" }, messageOf(error)), actions(again)));
+    }, asking.signal);
+  }
+  ask();
+  return part;
+}
+
+/**
+ * @param {RaceRecord} record
+ * @param {RunRecord} run
+ * @param {string | undefined} me
+ */
+function whoseRun({ race, runs, game }, run, me) {
+  const scored = (/** @type {RunRecord} */ { score }) => scoreText(gameById(game), score);
+  if (runs.length === 1) return h("p", "", playerName(run.player, { me }), " · ", scored(run));
+  const picker = select(
+    "run",
+    runs.map((each) => {
+      const name = each.player.id === me ? "You" : playerLabel(each.player);
+      return [each.player.id, `${name}: ${scored(each)}`];
+    }),
+    run.player.id,
+  );
+  picker.ariaLabel = "Whose run";
+  picker.addEventListener("change", () => go(path("analysis", race, picker.value), true));
+  return picker;
+}
+
+/** @param {Visit} visit */
+export async function analysisPage(visit) {
+  const { session, args } = visit;
+  const [race = "", named] = args;
+  const { record } = await session.request({ type: "get_replay", race });
+  const me = session.player?.id;
+  const wanted = record.runs.find(({ player }) => player.id === (named || me));
+  if (named && !wanted) throw new Error("That player has no run in this race.");
+  const run = wanted ?? record.runs[0];
+  return h(
+    "div",
+    "column wide analysis",
+    h(
+      "div",
+      "spread",
+      h(
+        "div",
+        "",
+        h("h1", "", "Analysis"),
+        h("p", "muted", recordFacts(record), " · ", link(path("replay", record.race), "Replay")),
+      ),
+      whoseRun(record, run, me),
+    ),
+    whenReady(visit, record, run),
+  );
+}
