@@ -96,9 +96,10 @@ def event_key(text: str) -> str:
 
 
 def race_id(text: str) -> str:
-    """A race's id, from the id or from a link to its replay, its ghost or its watchers' page."""
+    """A race's id, from the id or from a link to any of its pages."""
     link = page_link(text)
-    race = link and (link.after("replay") or link.after("ghost") or link.after("watch", "race"))
+    pages = ("replay",), ("ghost",), ("analysis",), ("watch", "race")
+    race = link and next(filter(None, (link.after(*page) for page in pages)), None)
     return _last_word(race or text)
 
 

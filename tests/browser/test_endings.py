@@ -153,6 +153,6 @@ async def test_a_practice_with_no_move_left_goes_on_from_the_move_before(shared_
     await tab.play(line[-1:])
     await tab.sees("No legal move was left.")
     await tab.click("Take back the last move")
-    await eventually(lambda: tab.moves == line[:-1], "the line to be played again")
+    await eventually(lambda: tab.latest("race_start").get("head_start") == len(line) - 1)
     await tab.settled()
     assert await tab.piles() == before

@@ -40,6 +40,6 @@ async def test_a_rated_race_is_won_in_firefox_across_a_reload(server, redis, joi
         await firefox.sees("You won!")
         await firefox.sees("Deal verified")
         await firefox.click("Replay")
-        await firefox.sees("Winning line")
+        await firefox.sees("Play from here")
         assert firefox.faults == []
     assert (await rival.result())["standings"][0]["player"]["id"] == me

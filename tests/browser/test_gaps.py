@@ -80,8 +80,6 @@ async def test_a_reloaded_replay_keeps_its_player_in_the_room(shared_server, ope
     await tab.sees(f"You are in room {code}")
 
     await tab.click("Next move", "Next move")
-    await tab.choose("Winning line")
-    await tab.choose("The run")
     await expect(tab.page.get_by_role("slider")).to_have_value("2")
 
     await (await join(shared_server)).do("join_room", code=code)

@@ -142,12 +142,9 @@ async def test_a_run_is_shared_as_a_ghost_and_replayed(server, redis, open_tab):
     await expect(scores).to_have_text(["1", "1"])
     await scrubber.press("End")
     await expect(scores).to_have_text(["52", str(ada.latest("moved")["score"])])
-    await grace.choose("Winning line")
-    await expect(scores).to_have_text(["1"])
     await grace.page.get_by_role("button", name="Play", exact=True).click()
+    await expect(scores.first).not_to_have_text("52")
     await expect(scrubber).not_to_have_value("0")
-    await scrubber.press("End")
-    await expect(scores).to_have_text(["52"])
     async with grace.page.expect_download() as saving:
         await grace.click("Save the record")
     verify(load_record((await (await saving.value).path()).read_bytes()))

@@ -74,7 +74,7 @@ async def test_every_screen_is_accessible(viewport, scheme, game, server, redis,
     await tab.page.get_by_text("Deal verified").click()
     await check("Commitment")
     await tab.click("Replay")
-    await check("Winning line")
+    await check("Play from here")
     for route, text in [
         (f"/ghost/{tab.race}", "Can you beat this run?"),
         ("/boards", "Not yet established"),

@@ -96,8 +96,8 @@ async def test_a_practice_with_no_moves_left_can_be_played_on(shared_server, pla
         await screen.sees("You had no moves left.", "Play on")
         await screen.press("u")
         again = await eventually(lambda: client.race)
-        await eventually(lambda: again.seq == run.seq - 1)
-        assert list(again.history.values()) == run.moves[:-1] and again.playing
+        await eventually(lambda: again.playing)
+        assert again.board.piles == Run(BOBBY, "stuck", run.moves[:-1]).view().piles
 
 
 async def test_a_double_press_acts_once(shared_server, relay, player, monkeypatch):

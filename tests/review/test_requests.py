@@ -164,6 +164,7 @@ async def test_the_library_asks_and_plays_on_and_the_cache_names_nobody(club, jo
         analysis = await client.analysis(bo.race, on_progress=told.append)
         assert (told[0].stage, analysis.player) == ("queued", bo.id)
         assert [each.percent for each in told] == sorted(each.percent for each in told)
+        assert (analysis.opponent.player.id, analysis.opponent.player.name) == (ada.id, "Ada")
         race = await client.practice_from(bo.race, seq=analysis.winnable_until)
         await race.move(*analysis.line)
         assert (await race.result()).standings[0].outcome == "cleared"

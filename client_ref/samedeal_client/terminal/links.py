@@ -6,6 +6,7 @@ from samedeal_protocol import pasted
 from samedeal_protocol.modes import Flag, has_flag
 
 from ..errors import BadRequest
+from .analysis_screen import AnalysisScreen
 from .base import BaseApp
 from .event_list import EventListPage, open_event
 from .forms import Form, field
@@ -37,6 +38,9 @@ async def open_pasted(app: BaseApp, text: str) -> None:
             watching = await watch_pasted(app.client, text, may_play=True)
             app.go_back()
             app.push_screen(watching)
+        case ("analysis", race, *player):
+            app.go_back()
+            app.push_screen(AnalysisScreen(race, pasted.unwrapped(player[0]) if player else None))
         case ("watch",):
             app.go(WatchListPage())
         case ("boards",):

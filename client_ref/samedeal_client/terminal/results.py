@@ -1,22 +1,22 @@
 """The result of a race, and the ways into the next."""
 
-import asyncio
 from functools import partial
 
 from rich.console import Group, RenderableType
 from rich.text import Text
 
-from samedeal_protocol.games import UNDO, Run, View, get_game
+from samedeal_protocol.games import Run, View, get_game
 from samedeal_protocol.messages import RaceEnd, Record
 from samedeal_protocol.modes import Flag, has_flag
 from samedeal_protocol.printable import plain
 from samedeal_protocol.verify import VerifyError, verify
 
 from ..display import game_name, standings_table
-from ..errors import NotStarted, SamedealError
+from ..errors import NotStarted
 from ..naming import player_label
 from ..race import Race
 from ..wording import counted, result_notes, too_late_words, verdict
+from .analysis_screen import AnalysisScreen
 from .cards import ACCENT
 from .leaderboards import LeaderboardPage
 from .page import Choice, Page
@@ -102,7 +102,11 @@ class ResultPage(Page):
         if seed and not (self.client.room or race.header.event):
             same = partial(self.client.practice, race.game, seed=seed)
             choices.append(Choice("p", "Practise this deal", partial(self.start, same)))
-            choices.append(self._ghost_choice())
+            if not race.header.head_start:
+                choices.append(self._ghost_choice())
+        # An event's round may end while this page is up, and no new result says so.
+        if seed or race.header.event:
+            choices += self._analysis_choices()
         if daily := self._result.daily:
             board = partial(LeaderboardPage, "daily", daily.date)
             choices.append(Choice("l", "See the board", lambda: app.go(board())))
@@ -129,22 +133,17 @@ class ResultPage(Page):
             self._proof = Text(f"✓ Deal verified. Save it: samedeal replay {plain(race.id)}", "dim")
 
     async def _play_on(self) -> None:
-        """Deal the practice again, and replay all but the last of the moves that stand."""
-        record, line = await self.client.replay(self._race), list[str]()
-        for move in record.runs[0].moves:
-            line[:] = line[:-1] if move == UNDO else [*line, move]
+        await self.client.practice_from(self._race, seq=self._race.seq - 1)
 
-        app = self.samedeal
+    def _analysis_choices(self) -> list[Choice]:
+        def show(then_play: bool) -> None:
+            self.app.push_screen(AnalysisScreen(self._race.id, None, then_play=then_play))
 
-        async def replay() -> None:
-            try:
-                race = await self.client.practice(record.game, seed=record.seed)
-                await race.move(*line[:-1])
-            except SamedealError as error:
-                app.complain(error)
-
-        # This page closes as soon as the practice starts, and that must not stop the replay.
-        await asyncio.shield(replay())
+        choices = [Choice("v", "View the analysis", partial(show, False))]
+        if self._race.outcome != "cleared":
+            note = "from the last position that wins"
+            choices.append(Choice("t", "Try that move again", partial(show, True), note))
+        return choices
 
     def _ghost_choice(self) -> Choice:
         best = self._result.standings[0].player

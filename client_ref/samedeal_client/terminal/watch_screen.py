@@ -20,6 +20,7 @@ from ..naming import player_label
 from ..watching import WatchedRace, WatchedRoom
 from ..wording import verdict
 from . import banner
+from .analysis_screen import AnalysisScreen
 from .base import LiveScreen
 from .cards import ACCENT, CanvasWidget, Size
 from .page import KeyBar, LiveText
@@ -115,6 +116,9 @@ class WatchScreen(LiveScreen):
                 self._picked -= 1
             case "b" | "enter":
                 self._wants_board = not self._wants_board
+            case "v" if race and race.end:
+                player = self._player(race).id
+                self.app.push_screen(AnalysisScreen(race.id, player, may_play=self._may_play))
             case "g" if race and race.end and self._may_play:
                 self.start(partial(self.client.race_ghost, race, self._player(race).id, wait=False))
         self.redraw()
@@ -170,6 +174,8 @@ class WatchScreen(LiveScreen):
             keys.append(("down", "next player"))
         if race and race.boards:
             keys.append(("b", "scores" if self._wants_board else "board"))
+        if race and race.end:
+            keys.append(("v", "analysis"))
         if race and race.end and self._may_play:
-            keys.append(("g", f"race the ghost of {player_label(self._player(race), 24)}"))
+            keys.append(("g", f"race the ghost of {player_label(self._player(race), 14)}"))
         return [*keys, ("escape", "back")]

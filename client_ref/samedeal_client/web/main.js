@@ -26,6 +26,7 @@ const PAGES = {
   race: () => import("./pages/race.js").then((m) => m.racePage),
   ghost: () => import("./pages/links.js").then((m) => m.ghostPage),
   replay: () => import("./pages/replay.js").then((m) => m.replayPage),
+  analysis: () => import("./analysis/page.js").then((m) => m.analysisPage),
   watch: () => import("./pages/watch.js").then((m) => m.watchPage),
   boards: () => import("./pages/boards.js").then((m) => m.boardsPage),
   daily: () => import("./pages/daily.js").then((m) => m.dailyPage),

@@ -14,9 +14,10 @@ import { fill, svg } from "../ui/dom.js";
  * @param {Board} board
  * @param {string} pile
  * @param {number} depth
+ * @param {number} aside How far right of the card's middle, as a share of its width.
  * @returns {Point}
  */
-function pointOn(board, pile, depth) {
+function pointOn(board, pile, depth, aside) {
   const { geometry } = board;
   const width = geometry.cardIn(pile);
   const spots = board.spots(pile);
@@ -24,36 +25,41 @@ function pointOn(board, pile, depth) {
   const over = depth > 1 ? spots.at(1 - depth) : undefined;
   const [across, down] = over ? [over.x - card.x, over.y - card.y] : [0, 0];
   return {
-    x: card.x + (across ? across / 2 : width * (down ? 0.75 : 0.5)),
-    y: card.y + (down ? down / 2 : width * CARD_HEIGHT * 0.68),
+    x: card.x + (across ? across / 2 : width * (down ? 0.75 : 0.5 + aside)),
+    y: card.y + (down ? down / 2 : width * CARD_HEIGHT * (0.68 - aside / 2)),
   };
 }
 
 /**
  * @param {Board} board
  * @param {Step} step
+ * @param {number} aside
  * @returns {[Point, Point]}
  */
-function endsOf(board, { source, target, cards }) {
-  const from = pointOn(board, source, Math.max(cards, 1));
-  if (target) return [from, pointOn(board, target, 1)];
+function endsOf(board, { source, target, cards }, aside) {
+  const from = pointOn(board, source, Math.max(cards, 1), aside);
+  if (target) return [from, pointOn(board, target, 1, aside)];
   // A row is dealt to every pile, so its arrow only points their way.
-  const [toward, length] = [pointOn(board, "t5", 1), board.geometry.card * 1.6];
+  const [toward, length] = [pointOn(board, "t5", 1, 0), board.geometry.card * 1.6];
   const share = length / Math.hypot(toward.x - from.x, toward.y - from.y);
-  return [from, { x: from.x + (toward.x - from.x) * share, y: from.y + (toward.y - from.y) * share }];
+  return [
+    from,
+    { x: from.x + (toward.x - from.x) * share, y: from.y + (toward.y - from.y) * share },
+  ];
 }
 
 /**
- * The two kinds bow to opposite sides, so that both show even between the same piles.
+ * What was played keeps to the left and below, and the other step to the right and above, so that
+ * both show even between the same piles.
  * @param {Board} board
  * @param {Arrow} arrow
  */
 function draw(board, { step, kind }) {
-  const [from, to] = endsOf(board, step);
+  const [from, to] = endsOf(board, step, kind === "played" ? -0.18 : 0.18);
   const width = Math.min(Math.max(board.geometry.card * 0.09, 4), 7);
   const [dx, dy] = [to.x - from.x, to.y - from.y];
   const length = Math.hypot(dx, dy) || 1;
-  const side = (kind === "played" ? 1 : -1) * (dx < 0 ? -1 : 1);
+  const side = (kind === "played" ? 1 : -1) * (dx + dy < 0 ? -1 : 1);
   const bow = (side * Math.min(length * 0.22, board.geometry.card * 0.7)) / length;
   const via = { x: from.x + dx / 2 - dy * bow, y: from.y + dy / 2 + dx * bow };
   const angle = Math.atan2(to.y - via.y, to.x - via.x);

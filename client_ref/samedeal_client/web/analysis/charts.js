@@ -13,6 +13,9 @@ const PARTS = /** @type {const} */ ([
   ["playing_ms", "Playing cards", "colour-0"],
 ]);
 
+/** @param {number} ms To the nearest second, as the analysis's sentences have it. */
+const rounded = (ms) => clock(ms + 500);
+
 /**
  * @param {Analysis} analysis
  * @param {Player} player
@@ -29,7 +32,7 @@ export function timeChart({ time, opponent }, player, me) {
       part.style.width = `${(100 * use[field]) / longest}%`;
       return part;
     });
-    const label = PARTS.map(([field, name]) => `${name} ${clock(use[field])}`).join(", ");
+    const label = PARTS.map(([field, name]) => `${name} ${rounded(use[field])}`).join(", ");
     return h("div", { class: "time-bar", role: "img", "aria-label": label, title: label }, parts);
   }
   return h(
@@ -40,7 +43,7 @@ export function timeChart({ time, opponent }, player, me) {
       h(
         "div",
         "",
-        h("div", "spread", playerName(run.player, { me }), h("b", "", clock(run.time.total_ms))),
+        h("div", "spread", playerName(run.player, { me }), h("b", "", rounded(run.time.total_ms))),
         bar(run.time),
       ),
     ),

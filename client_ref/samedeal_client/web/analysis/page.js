@@ -125,15 +125,10 @@ export async function analysisPage(visit) {
     "div",
     "column wide analysis",
     h(
-      "div",
-      "spread",
-      h(
-        "div",
-        "",
-        h("h1", "", "Analysis"),
-        h("p", "muted", recordFacts(record), " · ", link(path("replay", record.race), "Replay")),
-      ),
-      whoseRun(record, run, me),
+      "header",
+      "",
+      h("div", "spread", h("h1", "", "Analysis"), whoseRun(record, run, me)),
+      h("small", "", recordFacts(record), " · ", link(path("replay", record.race), "Replay")),
     ),
     whenReady(visit, record, run),
   );

@@ -27,7 +27,7 @@ import { clock } from "../ui/words.js";
 const FROM_HERE = "Play from here";
 
 /** @type {Record<string, string>} By a turning point's `sight`. */
-const SIGHTS = { seen: "Could have been seen", hindsight: "Luck: only hindsight shows it" };
+const SIGHTS = { seen: "Avoidable", hindsight: "Bad luck" };
 
 /**
  * Those of the analysis's topics that have something to show.
@@ -52,16 +52,18 @@ export function topicsOf(analysis, record, own) {
   function choice({ seq, text }, played, other, label) {
     /** @type {Arrow[]} */
     const arrows = [];
-    if (played) arrows.push({ step: played, kind: "played", label: own ? "You" : "Played" });
+    if (played) arrows.push({ step: played, kind: "played", label: own ? "Your move" : "Played" });
     if (other) arrows.push({ step: other, kind: "better", label });
-    const title = played ? `Move ${seq + 1}, at ${clock(run.times_ms[seq])}` : "Where the run ended";
+    const title = played
+      ? `Move ${seq + 1}, at ${clock(run.times_ms[seq])}`
+      : "Where the run ended";
     return { position: positions[seq], arrows, title, text, practice: { label: FROM_HERE, seq } };
   }
 
   /** @returns {Scene[]} */
   function turningPoint() {
     if (!point) return [];
-    const scene = choice(point, point.played, point.better, "Wins");
+    const scene = choice(point, point.played, point.better, "A way to win");
     const practice = { label: "Try that move again", seq: point.seq };
     return [{ ...scene, tag: SIGHTS[point.sight], practice }];
   }

@@ -10,18 +10,19 @@ import { arrowsOver } from "./arrows.js";
 
 /** A topic with more scenes than this has a scrubber. */
 const FEW = 3;
+/** On a phone the board is no taller than this shape, so that its words are in view with it. */
+const PHONE_ASPECT = 1.1;
 
 /** @param {Scene} scene */
 const caption = ({ title, tag, arrows, text }) => [
-  h("h2", "", title),
-  tag && h("p", "", h("span", "tag", tag)),
+  h("h2", "", title, tag && [" ", h("span", "tag", tag)]),
   arrows.some(({ label }) => label) &&
     h(
-      "dl",
-      "steps",
-      arrows.map(({ kind, label, step }) => [h("dt", kind, label), h("dd", "", step.text)]),
+      "p",
+      "arrow-key",
+      arrows.map(({ kind, label }) => h("span", kind, label)),
     ),
-  text && h("p", "muted", text),
+  text && h("p", arrows.some(({ label }) => label) ? "" : "muted", text),
 ];
 
 /**
@@ -90,11 +91,8 @@ export function stage(game, topics, { start, moved, practise }, until) {
       seek(0, true);
     },
   );
-  return h(
-    "section",
-    "stage",
-    tabs,
-    h("div", "felt", board.element),
-    h("div", "panel", stepper, words, playOn),
-  );
+  const felt = h("div", "felt", board.element);
+  const { width, height } = game.layout(PHONE_ASPECT);
+  felt.style.setProperty("--aspect", String(Math.max(width / height, PHONE_ASPECT)));
+  return h("section", "stage", tabs, felt, h("div", "panel", stepper, words, playOn));
 }

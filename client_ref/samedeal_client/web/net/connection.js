@@ -20,6 +20,7 @@ import { Emitter } from "./emitter.js";
  * @property {Frame<"leaderboard">} get_leaderboard
  * @property {Frame<"profile">} get_profile
  * @property {Frame<"replay">} get_replay
+ * @property {Frame<"analysis">} get_analysis
  * @property {Frame<"games">} list_games
  * @property {Frame<"queues">} list_queues
  * @property {Frame<"races">} list_races
@@ -56,6 +57,8 @@ const PULSES = {
 };
 /** The server may take seconds over these, as it waits for a deal, and answers nothing meanwhile. */
 const SLOW = /^(practice|race_house|daily|past_daily|start_event)/;
+/** The server answers this when it is ready, and others meanwhile, so its wait is no silence. */
+const OUT_OF_TURN = "get_analysis";
 
 /** A request that the server refused, or (`offline`) that it may never have seen. */
 export class Refusal extends Error {
@@ -231,7 +234,9 @@ export class Connection {
   #pulse() {
     if (!this.#socket) return;
     const pulses = this.#pulses;
-    const asked = [...this.#asked.values()].map(({ type }) => type);
+    const asked = [...this.#asked.values()]
+      .map(({ type }) => type)
+      .filter((type) => type !== OUT_OF_TURN);
     const waiting = asked.length > 0 || this.#socket.readyState === WebSocket.CONNECTING;
     pulses.quiet++;
     pulses.sincePing++;

@@ -86,12 +86,6 @@ export class Run {
     this.#advance();
   }
 
-  /** @param {string[]} moves Ones known to be legal, from an earlier run on this deal. */
-  repeat(moves) {
-    this.#unstored.push(...moves);
-    this.#advance();
-  }
-
   /** @param {Gesture} gesture One that may not be played now. It shows as any other refused one. */
   refuse(gesture) {
     this.resolved.emit({ gesture, moves: [], before: this.position });

@@ -1,4 +1,4 @@
-// A finished race played back: the runs side by side on one clock, or the winning line.
+// A finished race played back: the runs side by side on one clock.
 
 /** @import { Record as RaceRecord } from "#protocol" */
 /** @import { Content } from "../ui/dom.js" */
@@ -9,7 +9,6 @@ import { gameById } from "../games/registry.js";
 import {
   actions,
   button,
-  choice,
   field,
   icon,
   iconButton,
@@ -24,19 +23,9 @@ import { playerLabel } from "../ui/players.js";
 import { colourOf } from "../ui/racers.js";
 import { path } from "../ui/routes.js";
 import { verification } from "../ui/summary.js";
-import {
-  dailyDate,
-  LAG_CREDIT,
-  lagCredit,
-  localDate,
-  modeName,
-  ordinal,
-  outcomeName,
-  raceTime,
-} from "../ui/words.js";
+import { LAG_CREDIT, lagCredit, ordinal, outcomeName, raceTime, recordFacts } from "../ui/words.js";
 
 const TICK_MS = 50;
-const SOLUTION_PACE_MS = 500;
 const SPEEDS = [1, 2, 4, 8];
 
 /**
@@ -47,23 +36,35 @@ const SPEEDS = [1, 2, 4, 8];
  * @property {string[]} moves
  * @property {number[]} times
  * @property {string} ending
+ * @property {(seq: number) => unknown} practise Play on from after this many of its moves.
+ * @property {Content} links
  */
 
 /**
  * Boards that follow one scrubber. It steps through the moves of all of them in time's order.
  * @param {RaceRecord} record
  * @param {Track[]} tracks
- * @param {{now: number, made: number} | null} moment Where real runs stand, kept when the boards
+ * @param {{now: number, made: number}} moment Where the runs stand, kept when the boards
  *   are changed: the time, and how many moves of that very millisecond have been made.
  * @param {AbortSignal} until
  */
 function viewer(record, tracks, moment, until) {
   const game = gameById(record.game);
-  const panes = tracks.map((track) => ({
-    ...track,
-    ...pane(game, { ...track, until }),
-    positions: replay(game, record.seed, track.moves),
-  }));
+  const panes = tracks.map((track) => {
+    const { element, show } = pane(game, { ...track, until });
+    const positions = replay(game, record.seed, track.moves);
+    let shown = 0;
+    const playOn = button("Play from here", () => track.practise(shown));
+    element.append(actions(playOn, track.links));
+    /** @param {number} made */
+    function showAfter(made) {
+      const last = track.moves.length;
+      shown = made;
+      playOn.disabled = positions[made].score === game.cards;
+      show(positions[made], made < last ? `Move ${made} of ${last}` : track.ending);
+    }
+    return { element, times: track.times, showAfter };
+  });
   const steps = panes
     .flatMap((owner) => owner.times.map((ms) => ({ ms, owner })))
     .sort((a, b) => a.ms - b.ms);
@@ -77,18 +78,14 @@ function viewer(record, tracks, moment, until) {
   function show(to) {
     step = Math.min(Math.max(to, 0), steps.length);
     const taken = steps.slice(0, step);
-    for (const each of panes) {
-      const made = taken.filter(({ owner }) => owner === each).length;
-      const last = each.moves.length;
-      each.show(each.positions[made], made < last ? `Move ${made} of ${last}` : each.ending);
-    }
+    for (const each of panes) each.showAfter(taken.filter(({ owner }) => owner === each).length);
     scrubber.value = String(step);
     scrubber.ariaValueText = `${step} of ${steps.length}`;
   }
   function showTime() {
     const made = steps.slice(0, step).filter(({ ms }) => ms === now).length;
-    if (moment) Object.assign(moment, { now, made });
-    setText(readout, moment ? raceTime(now) : `${step}/${steps.length}`);
+    Object.assign(moment, { now, made });
+    setText(readout, raceTime(now));
   }
   /** @param {boolean} on */
   function setPlaying(on) {
@@ -120,10 +117,10 @@ function viewer(record, tracks, moment, until) {
     else if (due !== step) show(due);
     showTime();
   });
-  now = moment?.now ?? 0;
+  now = moment.now;
   setPlaying(false);
   const earlier = steps.filter(({ ms }) => ms < now).length;
-  show(Math.min(earlier + (moment?.made ?? 0), steps.filter(({ ms }) => ms <= now).length));
+  show(Math.min(earlier + moment.made, steps.filter(({ ms }) => ms <= now).length));
   showTime();
   return h(
     "div",
@@ -146,12 +143,13 @@ function viewer(record, tracks, moment, until) {
 }
 
 /**
+ * @param {Visit["session"]} session
  * @param {RaceRecord} record
- * @param {string | undefined} me
  * @param {AbortSignal} until
  */
-function theatre(record, me, until) {
-  const { runs, solution } = record;
+function theatre(session, record, until) {
+  const { runs, race } = record;
+  const me = session.player?.id;
   const players = runs.map(({ player }) => player);
   const seated = players.some(({ id }) => id === me) ? me : null;
   const stage = h("div", "contents");
@@ -159,7 +157,6 @@ function theatre(record, me, until) {
   const own = players.findIndex(({ id }) => id === me);
   const pair = [0, Math.max(own, 1)].slice(0, runs.length);
   const moment = { now: 0, made: 0 };
-  let view = "runs";
   let showing = new AbortController();
   until.addEventListener("abort", () => showing.abort());
 
@@ -169,20 +166,15 @@ function theatre(record, me, until) {
     const ending = `${runs.length > 1 ? `${ordinal(place)} · ` : ""}${outcomeName(outcome)}`;
     const colour = colourOf(players, player.id, seated);
     const title = playerName(player, { linked: true, me });
-    return { title, label: `Board of ${playerLabel(player)}`, colour, moves, times, ending };
-  }
-  /** @param {string[]} moves */
-  function solutionTrack(moves) {
-    const times = moves.map((_, index) => (index + 1) * SOLUTION_PACE_MS);
-    const title = "Found with the whole deck known";
-    return {
-      title,
-      label: "The winning line",
-      colour: "colour-0",
-      moves,
-      times,
-      ending: "Cleared",
-    };
+    /** @param {number} seq */
+    const practise = (seq) =>
+      session.start({ type: "practice_from", race, player: player.id, seq });
+    const links = [
+      link(path("analysis", race, player.id), "Analysis"),
+      !record.head_start && link(path("ghost", race, player.id), "Race this run"),
+    ];
+    const label = `Board of ${playerLabel(player)}`;
+    return { title, label, colour, moves, times, ending, practise, links };
   }
   /** @param {number} side */
   function runPicker(side) {
@@ -201,64 +193,32 @@ function theatre(record, me, until) {
   function show() {
     showing.abort();
     showing = new AbortController();
-    if (view === "solution" && solution) {
-      fill(stage, viewer(record, [solutionTrack(solution)], null, showing.signal));
-      return;
-    }
     const credits = pair
       .map((index) => runs[index])
       .flatMap(({ player, lag_ms }) =>
         lag_ms ? [playerName(player), `: ${lagCredit(lag_ms)}. `] : [],
-      );
-    /** @param {number} index */
-    const raceIt = (index) =>
-      link(
-        path("ghost", record.race, players[index].id),
-        ["Race the run of ", playerName(players[index])],
-        "button",
       );
     fill(
       stage,
       runs.length > 2 && h("div", "inline", [0, 1].map(runPicker)),
       viewer(record, pair.map(runTrack), moment, showing.signal),
       credits.length > 0 && h("small", "", credits, LAG_CREDIT),
-      actions(pair.map(raceIt)),
     );
   }
   show();
-  /** @type {[string, string][]} */
-  const views = [
-    ["runs", runs.length > 1 ? "The runs" : "The run"],
-    ["solution", "Winning line"],
-  ];
-  const tabs =
-    solution &&
-    choice("Show", views, view, (chosen) => {
-      view = chosen;
-      show();
-    });
-  return { tabs, stage };
+  return stage;
 }
 
 /** @param {Visit} visit */
 export async function replayPage({ session, args: [race = ""], until }) {
   const { record } = await session.request({ type: "get_replay", race });
   const fault = findFault(record);
-  const shown = fault ? null : theatre(record, session.player?.id, until);
-  const when = record.date
-    ? dailyDate(record.date)
-    : record.starts_at && localDate(record.starts_at);
-  const facts = [gameById(record.game).name, modeName(record.mode), when].filter(Boolean);
+  const shown = fault ? null : theatre(session, record, until);
   return h(
     "div",
     "column widest",
-    h(
-      "div",
-      "spread",
-      h("div", "", h("h1", "", "Replay"), h("p", "muted", facts.join(" · "))),
-      shown?.tabs,
-    ),
-    shown?.stage,
+    h("div", "", h("h1", "", "Replay"), h("p", "muted", recordFacts(record))),
+    shown,
     verification(record, fault),
     actions(
       button(

@@ -4,6 +4,7 @@
 /** @import { Race } from "../net/race.js" */
 /** @import { Session } from "../net/session.js" */
 
+import { analysisOffer } from "../analysis/offer.js";
 import { eventOutcome, partOfField } from "../events/racing.js";
 import { hasFlag } from "../games/modes.js";
 import { rematchControl } from "../rooms/rematch.js";
@@ -13,26 +14,27 @@ import { h } from "../ui/dom.js";
 import { whyEnded, whyResult } from "../ui/explain.js";
 import { whyReduced } from "../ui/ratings.js";
 import { fullLink, path } from "../ui/routes.js";
-import { analysis, ratingChange, standings } from "../ui/summary.js";
-import { modeName, ordinal, plural, raceTime, scoreName, scoreText } from "../ui/words.js";
+import { chartAndVerdict, ratingChange, standings } from "../ui/summary.js";
+import {
+  FROM_A_POSITION,
+  modeName,
+  ordinal,
+  plural,
+  raceTime,
+  scoreName,
+  scoreText,
+} from "../ui/words.js";
 
 /** @type {Record<string, string>} The starts that are worth repeating as they were. */
 const AGAIN = { race_house: "Race the house again", race_ghost: "Try again" };
 
 /**
- * Deal a practice again, and play it as far as the move before its last.
+ * Go on with a practice from before its last move.
  * @param {Session} session
  * @param {Race} race
  */
-async function playOn(session, { id, game }) {
-  const { record } = await session.request({ type: "get_replay", race: id });
-  /** @type {string[]} */
-  const line = [];
-  for (const move of record.runs[0].moves) move === "undo" ? line.pop() : line.push(move);
-  await session.start({ type: "practice", game: game.id, seed: record.seed });
-  await session.changed.until(() => !!session.current?.run);
-  session.current?.run?.repeat(line.slice(0, -1));
-}
+const playOn = (session, { id, me, storedMoves = 1 }) =>
+  session.start({ type: "practice_from", race: id, player: me ?? "", seq: storedMoves - 1 });
 
 /**
  * @param {Race["game"]} game
@@ -103,8 +105,9 @@ export function result(session, race, until) {
   const own = all.find(({ player }) => player.id === me) ?? all[0];
   const why = [...whyEnded(race), ...whyResult(race), ...whyReduced(own)].join(" ");
   const daily = end?.daily;
-  const unrated =
-    hasFlag(header.mode, "rated") && !end?.rated ? "Unrated race" : modeName(header.mode);
+  const mode = header.head_start ? FROM_A_POSITION : modeName(header.mode);
+  const kind = hasFlag(header.mode, "rated") && !end?.rated ? "Unrated race" : mode;
+  const run = { race: race.id, player: own.player.id };
   /** @type {(label: string, value: import("../ui/dom.js").Content) => HTMLElement} */
   const figure = (label, value) => h("div", "", h("dt", "", label), h("dd", "", value));
   return h(
@@ -113,31 +116,35 @@ export function result(session, race, until) {
     h(
       "section",
       "felt outcome",
-      h("p", "", `${game.name} · ${unrated}`),
+      h("p", "", `${game.name} · ${kind}`),
       h("h1", { tabindex: -1 }, headline(game, own, partOfField(session, race) ? [own] : all)),
       why && h("p", "why", why),
-      !end?.voided && h(
-        "dl",
-        "figures",
-        figure(scoreName(game), `${own.score}/${game.cards}`),
-        figure("Time", raceTime(own.time_ms)),
-        own.rating_change != null && figure("Rating", ratingChange(own)),
-        daily?.rank && figure("Rank", `${ordinal(daily.rank)} of ${daily.total}`),
-        daily && figure("Streak", plural(daily.streak, "day")),
-      ),
+      !end?.voided &&
+        h(
+          "dl",
+          "figures",
+          figure(scoreName(game), `${own.score}/${game.cards}`),
+          figure("Time", raceTime(own.time_ms)),
+          own.rating_change != null && figure("Rating", ratingChange(own)),
+          daily?.rank && figure("Rank", `${ordinal(daily.rank)} of ${daily.total}`),
+          daily && figure("Streak", plural(daily.streak, "day")),
+        ),
       header.event
         ? eventOutcome(session, race, header.event, until)
         : whatNext(session, race, until),
     ),
-    !end?.voided && h(
-      "section",
-      "panel",
-      h("h2", "", header.event ? "This race" : "Standings"),
-      standings(race),
-      !!daily?.rank && shareBox(game, { ...own, ...daily }),
-      end?.seed &&
-        copyable("A link to race this run", fullLink(path("ghost", race.id, own.player.id))),
-    ),
-    !end?.voided && h("section", "panel", analysis(session, race, until)),
+    end?.seed && !end.voided && analysisOffer(session, run, own.outcome === "cleared", until),
+    !end?.voided &&
+      h(
+        "section",
+        "panel",
+        h("h2", "", header.event ? "This race" : "Standings"),
+        standings(race),
+        !!daily?.rank && shareBox(game, { ...own, ...daily }),
+        end?.seed &&
+          !header.head_start &&
+          copyable("A link to race this run", fullLink(path("ghost", race.id, own.player.id))),
+      ),
+    !end?.voided && h("section", "panel", chartAndVerdict(session, race, until)),
   );
 }

@@ -17,7 +17,7 @@ import { playerLabel } from "../ui/players.js";
 import { qrCode } from "../ui/qr.js";
 import { colourOf, raceClock, racers } from "../ui/racers.js";
 import { fullLink, path } from "../ui/routes.js";
-import { analysis, standings } from "../ui/summary.js";
+import { chartAndVerdict, standings } from "../ui/summary.js";
 import { modeName, outcomeName, plural } from "../ui/words.js";
 import { codeForm } from "./room.js";
 
@@ -100,9 +100,13 @@ function watchedRace(session, race, until) {
         h("h2", "", "Standings"),
         standings(race),
         whyResult({ end: race.end, me: null }).map((sentence) => h("p", "muted", sentence)),
-        race.end?.seed && actions(link(path("replay", race.id), "Replay", "button primary")),
+        race.end?.seed &&
+          actions(
+            link(path("replay", race.id), "Replay", "button primary"),
+            link(path("analysis", race.id), "Analysis", "button"),
+          ),
       ),
-      h("section", "panel", analysis(session, race, until)),
+      h("section", "panel", chartAndVerdict(session, race, until)),
     );
   return [
     h(

@@ -38,6 +38,8 @@ const MISSING = {
   watch: NO_RACE,
   get_replay: NO_RACE,
   race_ghost: NO_RACE,
+  get_analysis: NO_RACE,
+  practice_from: NO_RACE,
   rematch: NO_RACE,
   get_hint: NO_RACE,
   get_profile: "There is no such player. The link may be cut short.",

@@ -111,9 +111,9 @@ function findMismatch({ end, run, me, game }, record) {
  * @param {Race} race
  * @param {AbortSignal} until
  */
-export function analysis(session, race, until) {
+export function chartAndVerdict(session, race, until) {
   const { game, header, me } = race;
-  const part = h("div", "stack analysis");
+  const part = h("div", "stack");
   const heading = h("h2", "", "Score over time");
   if (!race.end?.seed && !header.event) {
     const sealed = "Its seed stays secret until the next deal. The replay can then be verified.";

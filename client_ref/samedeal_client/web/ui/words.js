@@ -1,6 +1,9 @@
 // How numbers and the protocol's terms are put to a player.
 
+/** @import { Record as RaceRecord } from "#protocol" */
 /** @import { Game } from "../games/game.js" */
+
+import { gameById } from "../games/registry.js";
 
 /** @type {Record<string, string>} */
 const MODES = {
@@ -36,6 +39,7 @@ export const LAG_CREDIT =
   "Credit is time spent waiting on the network. It is already taken off a run's time.";
 export const CHOSEN_SEED =
   "A player chose this deal's seed, so they may know the cards, and it may not be winnable.";
+export const FROM_A_POSITION = "Practice from a position";
 export const OPEN_TABLE = "Open table: anyone watching sees every board live.";
 
 /** @param {string} text */
@@ -103,6 +107,14 @@ export const localDate = (ms) => new Date(ms).toLocaleDateString("en", { dateSty
 /** @param {string} date A daily's, which is the same all over the world. */
 export const dailyDate = (date) =>
   new Date(date).toLocaleDateString("en", { dateStyle: "medium", timeZone: "UTC" });
+
+/** @param {RaceRecord} record Its game, mode and day. */
+export function recordFacts({ game, mode, head_start, date, starts_at }) {
+  const when = date ? dailyDate(date) : starts_at && localDate(starts_at);
+  return [gameById(game).name, head_start ? FROM_A_POSITION : modeName(mode), when]
+    .filter(Boolean)
+    .join(" · ");
+}
 
 /**
  * @param {number} ms As the player's own clock shows it.
