@@ -7,31 +7,11 @@ from samedeal_protocol.games import Run, get_game
 from samedeal_server.analysis.cache import State
 from samedeal_server.analysis.requests import MOST_AWAITED, NEW_ANALYSES
 from tests.rig.races import in_room, secret_line, winnable
-from tests.rig.solvers import solvers_of
 from tests.rig.waiting import eventually
 
 from .runs import finished
 
 MADE = "samedeal_analyses_total"
-
-
-@pytest.fixture
-async def suspend_analysis(join):
-    """`await suspend_analysis(server)` suspends and returns that node's analysis process."""
-    suspended = []
-
-    async def suspend(server):
-        player = await join(server)
-        await player.do("get_analysis", **await finished(player))
-        suspended.append(max(solvers_of(server.process), key=lambda each: each.nice()))
-        assert suspended[-1].nice() >= 15
-        suspended[-1].suspend()
-        return suspended[-1]
-
-    yield suspend
-    for process in suspended:
-        if process.is_running():
-            process.resume()
 
 
 async def test_an_analysis_is_made_once_for_all_nodes_and_holds_nothing_up(

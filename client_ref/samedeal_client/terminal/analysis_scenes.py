@@ -5,10 +5,11 @@ from typing import NamedTuple
 
 from rich.text import Text
 
-from samedeal_protocol.games import STOCK, Run, View, get_game
+from samedeal_protocol.games import STOCK, UNDO, Run, View, get_game
 from samedeal_protocol.messages import Analysis, Record, Step
 from samedeal_protocol.printable import plain
 
+from ..wording import counted
 from .cards import CHOSEN, Spot
 
 PLAYED = "#fca5a5"
@@ -52,6 +53,19 @@ def topics_of(analysis: Analysis, record: Record) -> dict[str, list[Scene]]:
             for move in step.moves:
                 run.play(move)
 
+    def replay() -> Iterator[Scene]:
+        run = Run(game, record.seed)
+        for seq, move in enumerate(moves):
+            key = Text(f"After {counted(seq, 'move')}, with a score of {run.score}", "bold")
+            yield Scene(run.view(), {}, key, f"Next: {plain(move)}", seq)
+            if move == UNDO:
+                run.undo()
+            else:
+                run.play(move)
+        yield Scene(
+            run.view(), {}, Text(f"The end, with a score of {run.score}", "bold"), "", run.seq
+        )
+
     point, seq = analysis.turning_point, analysis.winnable_until
     parting = analysis.opponent.parting if analysis.opponent else None
     topics = {
@@ -68,6 +82,7 @@ def topics_of(analysis: Analysis, record: Record) -> dict[str, list[Scene]]:
         if parting
         else [],
         "Winning line": [] if seq is None else list(winning_line(seq)),
+        "Replay": list(replay()),
     }
     return {name: scenes for name, scenes in topics.items() if scenes}
 

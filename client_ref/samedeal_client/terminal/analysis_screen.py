@@ -183,7 +183,9 @@ class AnalysisScreen(LiveScreen):
 def _summary(analysis: Analysis, record: Record) -> RenderableType:
     player = next(run.player for run in record.runs if run.player.id == analysis.player)
     lines = [
-        Text.assemble(game_name(record.game), " · ", player_name(player), f" · {analysis.score}"),
+        Text.assemble(
+            game_name(record.game), " · ", player_name(player), f" · scored {analysis.score}"
+        ),
         Text(),
         Text(plain(analysis.summary), f"bold {ACCENT}"),
     ]

@@ -32,6 +32,7 @@ _WITHOUT_DETAILS = {
     "room": Preview("You're invited to a race", SITE.description),
     "event": Preview("A solitaire event", SITE.description),
     "replay": Preview("A solitaire race", "Watch the replay, or race the same deal."),
+    "analysis": Preview("Where the win went", "The turning point of a run, and a way to win."),
     "ghost": Preview("Can you beat this run?", "Race the recording on the same deal."),
     "daily": Preview("The daily challenge", "One deal for everyone, and one attempt each."),
     "player": Preview("A player", "Ratings, streaks and past races."),
