@@ -36,6 +36,15 @@ ANALYSES_QUEUED = Gauge(
 MOVES = Counter("samedeal_moves", "Moves stored.")
 REFUSALS = Counter("samedeal_errors", "Requests answered with an error.", ["code"])
 REDIS_ERRORS = Counter("samedeal_redis_errors", "Failed round trips and connections to Redis.")
+ARCHIVE_BACKLOG = Gauge(
+    "samedeal_archive_backlog",
+    "Finished races and events that wait for the archive, on all nodes together.",
+    multiprocess_mode="livemostrecent",
+)
+ARCHIVE_DOWN = Gauge(
+    "samedeal_archive_down", "1 while the archive can't be used.", multiprocess_mode="livemax"
+)
+ARCHIVED = Counter("samedeal_archived", "Races and events written to the archive.")
 ACK_SECONDS = Histogram(
     "samedeal_ack_seconds",
     f"From taking up a move to acknowledging it, for one move in {ACK_SAMPLE}.",

@@ -2,7 +2,16 @@
 
 import typer
 
-from . import admin_accounts, admin_keys, backup, look_up, moderate, schedule, suspects
+from . import (
+    admin_accounts,
+    admin_keys,
+    archive_commands,
+    backup,
+    look_up,
+    moderate,
+    schedule,
+    suspects,
+)
 
 app = typer.Typer(
     help="Look after a Samedeal server.",
@@ -13,6 +22,9 @@ app = typer.Typer(
 for command in (
     backup.backup,
     backup.restore,
+    archive_commands.copy_archive,
+    archive_commands.forget_archive,
+    archive_commands.forget_races,
     suspects.suspects,
     look_up.find,
     look_up.show,

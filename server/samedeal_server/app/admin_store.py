@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable
+from contextlib import AsyncExitStack
 from typing import Annotated, TypeVar
 
 import typer
@@ -11,7 +12,9 @@ from samedeal_protocol.printable import plain
 from samedeal_server import logs
 from samedeal_server.errors import StartupError, StoreUnavailable
 from samedeal_server.refusals import Refusal
+from samedeal_server.storage.archive.location import choose
 from samedeal_server.storage.embedded import server as embedded
+from samedeal_server.storage.embedded.data_dir import DataDir
 from samedeal_server.storage.store import Store, store_for_operator
 
 from .backup import DataDirOption, fail
@@ -30,13 +33,22 @@ def who(player: Player) -> str:
 
 
 def on_store(
-    job: Callable[[Store], Awaitable[T]], data_dir: DataDirOption, redis_url: str | None
+    job: Callable[[Store], Awaitable[T]],
+    data_dir: DataDirOption,
+    redis_url: str | None,
+    archive_url: str | None = None,
+    even_if_stopped: bool = False,
 ) -> T:
     """The job's result. If it can't be done, the command ends with one line that says why."""
 
     async def work() -> T:
-        async with store_for_operator(redis_url or embedded.running_url(data_dir)) as store:
-            return await job(store)
+        archive = choose(archive_url, redis_url, data_dir)
+        async with AsyncExitStack() as stack:
+            directory = DataDir(data_dir)
+            if even_if_stopped and not redis_url and directory.read_record().writer:
+                await stack.enter_async_context(embedded.redis_on(directory))
+            url = redis_url or embedded.running_url(data_dir)
+            return await job(await stack.enter_async_context(store_for_operator(url, archive)))
 
     logs.configure("error")
     try:

@@ -18,6 +18,7 @@ _PLACEHOLDERS = {
     "port": "PORT",
     "data_dir": "DIR",
     "redis_url": "URL",
+    "archive_url": "URL",
     "countdown": "SECONDS",
     "house_after": "SECONDS",
     "trusted_proxies": "LIST",

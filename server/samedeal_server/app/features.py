@@ -8,6 +8,8 @@ from samedeal_server.accounts.passwords import Passwords
 from samedeal_server.analysis.cache import Cache
 from samedeal_server.analysis.requests import Analyses
 from samedeal_server.api.spreadsheets import Spreadsheets
+from samedeal_server.archiving.archiver import Archiver
+from samedeal_server.archiving.eraser import Eraser
 from samedeal_server.background import Background
 from samedeal_server.daily.daily import Daily
 from samedeal_server.deals.solver import Solver
@@ -88,7 +90,7 @@ def make_features(
         dealer,
         background,
         events,
-        keep_days=settings.keep_races_days,
+        keep_days=settings.days_in_redis,
         rest_s=2 * settings.countdown,
     )
     leaderboards = Leaderboards(store)
@@ -118,7 +120,7 @@ def make_features(
         Guests(store, presence, settings.invite_key, quotas, wrong_codes),
         Accounts(store, passwords, guard),
         OwnData(store, guard),
-        Settler(store, background, settings.keep_races_days, CONTRIBUTIONS),
+        Settler(store, background, settings.days_in_redis, CONTRIBUTIONS),
         VoidedRaces(),
         Replays(store),
         leaderboards,
@@ -129,5 +131,7 @@ def make_features(
         Solo(store, solver, replayer, dealer, seats, analyses),
         Analyses(store, analyses, quotas),
         Profiles(store),
-        SignalKeeper(store),
+        SignalKeeper(store, settings.days_in_redis),
+        Archiver(store, settings.keep_races_days),
+        Eraser(store),
     ]

@@ -8,7 +8,7 @@ import structlog
 
 from samedeal_server import logs
 from samedeal_server.app.listener import browser_address, listen
-from samedeal_server.app.process import run_until_stopped
+from samedeal_server.app.process import check_open_files, run_until_stopped
 from samedeal_server.app.settings import Settings
 from samedeal_server.storage.embedded.server import default_data_dir, embedded_redis
 
@@ -18,10 +18,13 @@ log = structlog.get_logger()
 def launch(settings: Settings) -> None:
     """Serve until a signal says to stop. Raises `StartupError`."""
     logs.configure(settings.log_level)
+    # A bad URL is refused before anything is started.
+    settings.archive()
     run_until_stopped(partial(_serve, settings))
 
 
 async def _serve(settings: Settings, stop: asyncio.Event) -> None:
+    check_open_files()
     if settings.workers == 1:
         from samedeal_server.app.node import serve
     else:

@@ -19,7 +19,7 @@ from samedeal_server.profiles.profiles import read_profile
 from samedeal_server.storage.store import Store
 
 from .admin_store import RedisUrlOption, on_store, who
-from .backup import DataDirOption, fail
+from .backup import ArchiveUrlOption, DataDirOption, fail
 from .moderate import PlayerArgument, RaceArgument, ReasonOption, operator
 
 LimitOption = Annotated[int, typer.Option(min=1, max=10_000, help="The most lines to list.")]
@@ -89,6 +89,7 @@ def replay(
     reason: ReasonOption = "",
     data_dir: DataDirOption = None,
     redis_url: RedisUrlOption = None,
+    archive_url: ArchiveUrlOption = None,
     as_json: AsJson = False,
     as_csv: AsCsv = False,
 ) -> None:
@@ -98,7 +99,7 @@ def replay(
         fail("-o - prints the record, so it doesn't go with --json or --csv.")
     acting = operator(reason)
     record, sealed = on_store(
-        lambda store: review.read_record(store, acting, race), data_dir, redis_url
+        lambda store: review.read_record(store, acting, race), data_dir, redis_url, archive_url
     )
     text = record.model_dump_json(ensure_ascii=True) + "\n"
     if output == Path("-"):

@@ -15,7 +15,7 @@ from samedeal_server.moderation.moderation import Change, Moderator
 from samedeal_server.storage.store import Store
 
 from .admin_store import RedisUrlOption, on_store, who
-from .backup import DataDirOption, fail
+from .backup import ArchiveUrlOption, DataDirOption, fail
 
 _REASON_LENGTH = 500
 
@@ -82,9 +82,10 @@ def strike(
     reason: ReasonOption = "",
     data_dir: DataDirOption = None,
     redis_url: RedisUrlOption = None,
+    archive_url: ArchiveUrlOption = None,
 ) -> None:
     """Take one result off the daily, season and fastest boards."""
-    change = _make(lambda by, id: by.strike(id, race), player, reason, data_dir, redis_url)
+    change = _make(lambda by, id: by.strike(id, race), player, reason, data_dir, redis_url, archive_url)
     boards = " and ".join(change.boards)
     print(f"Struck from {boards}." if change.changed else "That result is on no board.")
 
@@ -120,6 +121,7 @@ def _make(
     reason: str,
     data_dir: DataDirOption,
     redis_url: RedisUrlOption,
+    archive_url: str | None = None,
 ) -> Change:
     acting = operator(reason)
 
@@ -127,4 +129,4 @@ def _make(
         found = await review.identify(store, player)
         return await change(Moderator(store, acting), found.player.id)
 
-    return on_store(job, data_dir, redis_url)
+    return on_store(job, data_dir, redis_url, archive_url)

@@ -16,6 +16,7 @@ from samedeal_server.api.http.previews import Previews
 from samedeal_server.api.http.read_api import ReadApi
 from samedeal_server.api.ws.router import Router
 from samedeal_server.api.ws.session import Session
+from samedeal_server.archiving.parting import check_archive
 from samedeal_server.background import Background
 from samedeal_server.deals.solver import Solver
 from samedeal_server.deals.supply import Supply
@@ -23,6 +24,7 @@ from samedeal_server.errors import StoreUnavailable
 from samedeal_server.ids import new_id
 from samedeal_server.players.presence import Presence
 from samedeal_server.storage.heartbeat import Heartbeat
+from samedeal_server.storage.link import WHEN_FULL
 from samedeal_server.storage.persistence import risks_of_loss
 from samedeal_server.storage.store import Store
 from samedeal_server.transport.server import Server
@@ -35,6 +37,7 @@ log = structlog.get_logger()
 
 _GAUGES_S = 1.0
 _END_LEASE_S = 1.0
+_LOOK_AGAIN_S = 0.005
 
 
 async def serve(
@@ -45,7 +48,7 @@ async def serve(
     ready: Callable[[], None],
 ) -> None:
     """Serve on `sock` until `stop` is set. `ready` is called once a race can be dealt."""
-    node = Node(settings, Store(redis_url, new_id()))
+    node = Node(settings, Store(redis_url, new_id(), settings.archive()))
     try:
         await node.run(sock, stop, ready)
     finally:
@@ -55,6 +58,7 @@ async def serve(
 class Node:
     def __init__(self, settings: Settings, store: Store) -> None:
         self._store = store
+        self._days_in_redis = settings.days_in_redis
         self._heartbeat = Heartbeat(store)
         self._background = Background()
         self._solver = Solver()
@@ -108,6 +112,7 @@ class Node:
         async with asyncio.TaskGroup() as group:
             for work in store.batcher.run(), self._solver.run(), self._supply.run():
                 group.create_task(work)
+            await check_archive(store, self._days_in_redis)
             for risk in await risks_of_loss(store.endpoint):
                 log.warning("redis_unsafe", advice=risk)
             await self._supply.stocked.wait()
@@ -121,7 +126,9 @@ class Node:
                 *(task for feature in self._features for task in feature.tasks()),
             ):
                 group.create_task(work)
-            await heartbeat.begun.wait()
+            # A Redis that is full refuses the beat, but can be read.
+            while not (heartbeat.begun.is_set() or store.link.full.is_set()):
+                await asyncio.sleep(_LOOK_AGAIN_S)
             await store.notifications.up.wait()
             await self._server.start(sock)
             self._serving = True
@@ -146,6 +153,8 @@ class Node:
             feature.recover()
 
     def _problems(self) -> list[str]:
+        if self._store.link.full.is_set() and self._store.batcher.up:
+            return [WHEN_FULL]
         return self._heartbeat.problems() + self._supply.problems()
 
     async def _keep_gauges(self) -> None:

@@ -8,8 +8,12 @@ from collections.abc import Callable, Coroutine
 from contextlib import suppress
 from typing import Any
 
+from samedeal_server.errors import StartupError
+
 # macOS reports no hard limit, yet refuses a soft one above its own ceiling.
 _FILES_WHEN_UNLIMITED = (1_048_576, 61_440, 10_240)
+# The spare files of transport/caps.py, and one for each seat of a full room.
+_FEWEST_FILES = 256 + 16
 # Imports make many objects and next to no garbage. A node that is ready collects on a timer.
 _OBJECTS_BETWEEN_COLLECTIONS = 100_000
 
@@ -35,6 +39,15 @@ def run_until_stopped(main: Callable[[asyncio.Event], Coroutine[Any, Any, None]]
         # A second Ctrl-C must not turn a clean exit into a traceback.
         for number in signals:
             signal.signal(number, signal.SIG_IGN)
+
+
+def check_open_files() -> None:
+    limit = resource.getrlimit(resource.RLIMIT_NOFILE)[0]
+    if limit != resource.RLIM_INFINITY and limit < _FEWEST_FILES:
+        raise StartupError(
+            f"This process may open only {limit} files, which leaves no room for players. It "
+            f"needs {_FEWEST_FILES} at least: raise the hard limit (ulimit -Hn, LimitNOFILE)."
+        )
 
 
 def _new_loop() -> asyncio.AbstractEventLoop:

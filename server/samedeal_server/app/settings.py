@@ -9,6 +9,9 @@ from pydantic import Field, field_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from samedeal_protocol.games import GAMES, get_game
+from samedeal_server.storage.archive.location import Location, choose
+
+DAYS_IN_REDIS = 90
 
 
 class Settings(BaseSettings):
@@ -18,6 +21,11 @@ class Settings(BaseSettings):
     port: int = Field(8765, ge=0, le=65535, description="The port; 0 picks a free one.")
     data_dir: Path | None = Field(None, description="Where the embedded Redis keeps its files.")
     redis_url: str | None = Field(None, description="Use this Redis instead of the embedded one.")
+    archive_url: str | None = Field(
+        None,
+        repr=False,
+        description="The database for finished races. With the embedded Redis: SQLite, beside it.",
+    )
     workers: int = Field(1, ge=1, le=256, description="Nodes to run on this port.")
     countdown: float = Field(3, ge=0, le=60, description="Seconds before a race starts.")
     no_rate_limits: bool = Field(False, description="Lift the rates and the per-address caps.")
@@ -40,11 +48,24 @@ class Settings(BaseSettings):
     deal_supply: int = Field(
         100, ge=1, le=100_000, description="The most deals that a node keeps ready for a game."
     )
-    keep_races_days: int = Field(90, ge=1, le=3650, description="Days to keep a race's replay.")
+    keep_races_days: int | None = Field(
+        None,
+        ge=1,
+        le=3650,
+        description=f"Days to keep a replay. By default: for good, or {DAYS_IN_REDIS} with no archive.",
+    )
     flaky: bool = Field(
         False, description="Drop connections and delay frames, to test a client's resume logic."
     )
     log_level: str = Field("info", pattern="^(debug|info|warning|error)$", description="Log level.")
+
+    @property
+    def days_in_redis(self) -> int:
+        """For how long Redis keeps a finished race or event that no archive is to have."""
+        return self.keep_races_days or DAYS_IN_REDIS
+
+    def archive(self) -> Location | None:
+        return choose(self.archive_url, self.redis_url, self.data_dir)
 
     @field_validator("games", mode="before")
     @classmethod

@@ -10,7 +10,7 @@ from samedeal_server.days import DAY_MS, date_of
 from samedeal_server.fair_play.suspects import FastResult, Suspect, fast_results, find_suspects
 
 from .admin_store import RedisUrlOption, on_store, who
-from .backup import DataDirOption
+from .backup import ArchiveUrlOption, DataDirOption
 
 _RACES_SHOWN = 10
 
@@ -24,19 +24,20 @@ def suspects(
     ] = None,
     data_dir: DataDirOption = None,
     redis_url: RedisUrlOption = None,
+    archive_url: ArchiveUrlOption = None,
     as_json: AsJson = False,
     as_csv: AsCsv = False,
 ) -> None:
     """List the players whose rated races or dailies deserve a look, with the reasons."""
     form = form_of(as_json, as_csv)
     if ms_per_card is None:
-        found = on_store(find_suspects, data_dir, redis_url)
+        found = on_store(find_suspects, data_dir, redis_url, archive_url)
         if form:
             form.print(_reasons_table(found))
         else:
             _print_suspects(found)
         return
-    results = on_store(lambda store: fast_results(store, ms_per_card), data_dir, redis_url)
+    results = on_store(lambda store: fast_results(store, ms_per_card), data_dir, redis_url, archive_url)
     if form:
         form.print(_results_table(results))
     else:

@@ -5,6 +5,7 @@ from typing import Any
 
 from samedeal_protocol import messages as m
 from samedeal_protocol.messages.events import MOST_PLAYERS
+from samedeal_server.refusals import Refusal
 from samedeal_server.storage.store import Store
 
 from .scoring import Scoreboard, Total, ranked
@@ -103,9 +104,7 @@ class EventReader:
         scoreboards = self._scoreboards
         scoreboard = scoreboards.get(id) or Scoreboard()
         known = scoreboard.runs_seen
-        event = await self._store.fetch(
-            EventState, "events.state.read_event", event=id, known=known
-        )
+        event = await self._read_state(id, known)
         if scoreboard.runs_seen > event.result_count:
             self.forget()
         if scoreboards is not self._scoreboards:
@@ -121,6 +120,22 @@ class EventReader:
         if len(scoreboards) > _SCOREBOARDS_KEPT:
             scoreboards.popitem(last=False)
         return Standings(event, scoreboard)
+
+    async def _read_state(self, id: str, known: int) -> EventState:
+        store, script = self._store, "events.state.read_event"
+        try:
+            return await store.fetch(EventState, script, event=id, known=known)
+        except Refusal as refusal:
+            if refusal.reason != "archived":
+                raise
+            found = refusal.facts["event"]
+            kept = await store.read_archive(lambda database: database.event(found))
+            if kept is None:
+                raise
+        # Names and bans are still read from Redis, so they are as they are now.
+        event = await store.call(script, event=id, known=known, entrants=kept.entrants)
+        results = {"result_count": len(kept.results), "new_results": kept.results[known:]}
+        return EventState.model_validate(event | results)
 
 
 def season_table(series: StoredSeries) -> list[m.EventTotal]:

@@ -30,8 +30,9 @@ class _Race(Shape):
 
 
 class SignalKeeper(Feature):
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: Store, keep_days: int) -> None:
         self._store = store
+        self._keep_s = str(keep_days * 86400)
         # A pool of its own, so that dealing never waits behind it.
         self._pool = Pool(1)
 
@@ -57,7 +58,7 @@ class SignalKeeper(Feature):
                 stored[player] = signals.model_dump_json(exclude_defaults=True)
         if stored:
             await self._store.call(
-                "fair_play.signals.keep", race=settled.race, signals=stored, most=RECENT_RUNS
+                "fair_play.signals.keep", race=settled.race, signals=stored, most=RECENT_RUNS, keep_s=self._keep_s
             )
 
     async def _signals_of(self, record: Record, ended_at: int) -> dict[str, Signals]:

@@ -14,7 +14,7 @@ from . import comparisons
 INHUMAN_MS_PER_CARD = 400
 
 # Fewer cards than this can fall quickly by luck.
-_LEAST_TIMED_SCORE = 20
+LEAST_TIMED_SCORE = 20
 # A shorter run can match a bot by chance.
 _LEAST_CHOICES = 30
 # Only a score of this share of the cards is worth the solver's time.
@@ -72,7 +72,7 @@ def is_judged(mode: str) -> bool:
 
 def ms_per_card(score: int, time_ms: int) -> int | None:
     """None for a score too low to show a pace."""
-    return time_ms // score if score >= _LEAST_TIMED_SCORE else None
+    return time_ms // score if score >= LEAST_TIMED_SCORE else None
 
 
 def is_inhuman(score: int, time_ms: int) -> bool:

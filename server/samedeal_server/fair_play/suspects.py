@@ -1,17 +1,19 @@
 """Whom the operator should look at, and why."""
 
 from collections import defaultdict
+from collections.abc import AsyncIterator
 from dataclasses import dataclass
 
 from pydantic import Json
 
 from samedeal_protocol.messages import Player
+from samedeal_protocol.modes import MODES
 from samedeal_server.races.shapes import Result
 from samedeal_server.storage.shapes import Items, Shape
 from samedeal_server.storage.store import Store
 
 from .judgement import Reason, reasons_for, too_fast
-from .signals import INHUMAN_MS_PER_CARD, Signals, is_judged, ms_per_card
+from .signals import INHUMAN_MS_PER_CARD, LEAST_TIMED_SCORE, Signals, is_judged, ms_per_card
 
 
 class _KeptResult(Shape):
@@ -48,15 +50,27 @@ async def fast_results(store: Store, under_ms_per_card: int) -> list[FastResult]
     """People's rated and daily results at that pace, fastest first, in every kept race."""
     # By race and player, since a scan may give a race twice.
     found = {}
-    async for step in store.scan("fair_play.signals.read_results"):
-        for race in map(_KeptResult.model_validate, step["found"]):
-            for run in race.result.standings if is_judged(race.mode) else ():
-                pace = ms_per_card(run.score, run.time_ms)
-                if not run.player.bot and pace is not None and pace < under_ms_per_card:
-                    found[race.race, run.player.id] = FastResult(
-                        pace, run.score, race.ended_at, race.game, race.mode, race.race, run.player
-                    )
+    async for race in _kept_results(store, under_ms_per_card):
+        for run in race.result.standings if is_judged(race.mode) else ():
+            pace = ms_per_card(run.score, run.time_ms)
+            if not run.player.bot and pace is not None and pace < under_ms_per_card:
+                found[race.race, run.player.id] = FastResult(
+                    pace, run.score, race.ended_at, race.game, race.mode, race.race, run.player
+                )
     return sorted(found.values(), key=lambda result: (result.ms_per_card, result.race))
+
+
+async def _kept_results(store: Store, under_ms_per_card: int) -> AsyncIterator[_KeptResult]:
+    """All that are in Redis, and those of the archive that may be that fast."""
+    async for step in store.scan("fair_play.signals.read_results"):
+        for race in step["found"]:
+            yield _KeptResult.model_validate(race)
+    modes = list(filter(is_judged, MODES))
+    archived = await store.read_archive(
+        lambda database: database.races_faster_than(under_ms_per_card, LEAST_TIMED_SCORE, modes)
+    )
+    for race, fields in archived or ():
+        yield _KeptResult.model_validate(fields | {"race": race})
 
 
 async def find_suspects(store: Store) -> list[Suspect]:

@@ -37,7 +37,7 @@ async def read_even_sealed(store: Store, race: str) -> Finished:
 
 async def archived_races_of(store: Store, player: str) -> list[str]:
     """The ids of the player's races in the archive, newest first."""
-    return []
+    return await store.read_archive(lambda database: database.races_of(player)) or []
 
 
 async def _read(store: Store, race: str, even_sealed: bool) -> Finished:

@@ -155,6 +155,10 @@ class Batcher:
                     if isinstance(reply, Exception):
                         raise reply
                     call.answer(reply, retried)
+                except exceptions.OutOfMemoryError:
+                    # Redis is full. It refused the whole script, and reads go on.
+                    self._count_fault()
+                    call.fail()
                 except Exception as error:
                     # The script failed, or its reply has the wrong shape. Only its caller fails.
                     log_script_failure(call.function, str(error))

@@ -4,6 +4,7 @@ import asyncio
 from contextlib import suppress
 from typing import Any
 
+import structlog
 from pydantic_core import from_json, to_json
 from redis import exceptions
 from redis.asyncio.connection import AbstractConnection
@@ -17,7 +18,14 @@ TIMEOUT_S = 4.0
 RECONNECT_S = 0.1
 FAULTS = (exceptions.RedisError, OSError, TimeoutError)
 
+WHEN_FULL = (
+    "Redis is full, so nobody can play: raise its maxmemory, give the nodes an archive, "
+    "or run samedeal-admin forget-races."
+)
+
 Command = tuple[bytes | str | int, ...]
+
+log = structlog.get_logger()
 
 
 class Link:
@@ -27,12 +35,15 @@ class Link:
         self._node = node
         self._connection: AbstractConnection | None = None
         self._primary_changed = False
-        # The Redis process that last had work from here, and its id for that connection.
-        self._process: str | None = None
+        #: Set while Redis refuses ordinary writes for lack of memory.
+        self.full = asyncio.Event()
+        #: The Redis process that last had work from here, and its id for that connection.
+        self.redis_process: str | None = None
         self._client: int | None = None
 
     def command(self, function: str, args: bytes) -> Command:
-        return "EVALSHA", scripts.script_for(function).sha, 0, function, args, self._node
+        script = scripts.script_for(function, for_operator=not self._node)
+        return "EVALSHA", script.sha, 0, function, args, self._node
 
     async def round_trip(self, commands: list[Command]) -> list[Any]:
         """A reply for each command. For a script that failed it is the error, as a value."""
@@ -43,9 +54,17 @@ class Link:
         replies = []
         async with asyncio.timeout(TIMEOUT_S):
             await connection.send_packed_command(connection.pack_commands(commands), False)
-            for _ in commands:
+            for command in commands:
                 try:
                     replies.append(await connection.read_response())
+                    if self.full.is_set() and command[1] == scripts.WRITING.sha:
+                        log.info("redis_has_room", redis=self.name)
+                        self.full.clear()
+                except exceptions.OutOfMemoryError as error:
+                    if not self.full.is_set():
+                        log.warning("redis_full", redis=self.name, advice=WHEN_FULL)
+                        self.full.set()
+                    replies.append(error)
                 except exceptions.ResponseError as error:
                     # An error inside one script is that caller's alone; any other is Redis's.
                     if "user_script" not in str(error):
@@ -59,12 +78,17 @@ class Link:
         async with asyncio.timeout(TIMEOUT_S):
             self._connection = await self._endpoint.connect()
         (info,) = await self.round_trip([("INFO", "server")])
-        version = _field(info, b"redis_version:")
+        version = info_field(info, b"redis_version:")
         if int(version.partition(".")[0]) < 7:
             raise StartupError(f"Redis at {self.name} is {version}; 7.0 is the oldest.")
+        if (mode := info_field(info, b"_mode:")) not in ("", "standalone"):
+            raise StartupError(
+                f"Redis at {self.name} is in {mode} mode, and Samedeal needs one "
+                "ordinary primary: see Redis URLs in docs/operators/deploy.md."
+            )
         await self._load_scripts()
         await upgrade.open_store(self._call, self._flush_scripts)
-        await self._replace_former_connection(_field(info, b"run_id:"))
+        await self._replace_former_connection(info_field(info, b"run_id:"))
 
     async def close(self) -> None:
         connection, self._connection = self._connection, None
@@ -89,8 +113,8 @@ class Link:
         return from_json(reply)
 
     async def _load_scripts(self) -> None:
-        both = scripts.WRITING, scripts.READING
-        await self.round_trip([("SCRIPT", "LOAD", script.source) for script in both])
+        kinds = scripts.WRITING, scripts.READING, scripts.WRITING_WHEN_FULL
+        await self.round_trip([("SCRIPT", "LOAD", script.source) for script in kinds])
 
     async def _flush_scripts(self) -> None:
         """Make every other node connect again before it can run a script, if Redis allows that."""
@@ -100,10 +124,10 @@ class Link:
 
     async def _replace_former_connection(self, process: str) -> None:
         """Count a restart of Redis as an outage, and end this node's former connection to it."""
-        if self._process not in (None, process):
+        if self.redis_process not in (None, process):
             await self._call("storage.clock.count_restart", {})
             self._client = None
-        self._process = process
+        self.redis_process = process
         # A request that was given up may be on its way still, and must not land after a `sync`.
         # Where these commands are forbidden, a late move is still fenced by its seq and connection.
         with suppress(exceptions.ResponseError):
@@ -112,5 +136,5 @@ class Link:
             (self._client,) = await self.round_trip([("CLIENT", "ID")])
 
 
-def _field(info: bytes, name: bytes) -> str:
+def info_field(info: bytes, name: bytes) -> str:
     return info.partition(name)[2].partition(b"\r\n")[0].decode()

@@ -95,11 +95,20 @@ def _script(flags: str) -> Script:
 
 
 _TEXT, _STARTS = _bundle()
-WRITING, READING = _script(""), _script("no-writes")
+WRITING, READING, WRITING_WHEN_FULL = _script(""), _script("no-writes"), _script("allow-oom")
+
+# What opens the store, and what makes room in it.
+_NEEDED_WHEN_FULL = ("storage.format.", "storage.clock.count_restart", "archiving.")
 
 
-def script_for(function: str) -> Script:
-    return READING if ".read_" in function else WRITING
+def is_reading(function: str) -> bool:
+    return ".read_" in function
+
+
+def script_for(function: str, for_operator: bool = False) -> Script:
+    if is_reading(function):
+        return READING
+    return WRITING_WHEN_FULL if for_operator or function.startswith(_NEEDED_WHEN_FULL) else WRITING
 
 
 def with_file_names(error: str) -> str:

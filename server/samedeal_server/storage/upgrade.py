@@ -6,19 +6,18 @@ the new format. The hooks are safe to repeat, so after a kill the next start sim
 
 import asyncio
 from collections.abc import Awaitable, Callable
-from typing import Any
 
 import structlog
 
 from samedeal_server.errors import StartupError
+
+from .cursors import Call, steps
 
 FORMAT = 2
 _FORMATS = {"former": "1", "upgrading": "upgrading to 2", "current": str(FORMAT)}
 # A little longer than a lease, so that only a node that still renews its own is in the way.
 _LEASE_WAIT_S = 6
 _LOOK_AGAIN_S = 0.25
-
-Call = Callable[[str, dict[str, Any]], Awaitable[Any]]
 
 log = structlog.get_logger()
 
@@ -36,10 +35,8 @@ async def open_store(call: Call, flush_scripts: Callable[[], Awaitable[None]]) -
     log.info("store_upgrading", format=FORMAT)
     # A 1.0.0 node that is paused, or still starting, has no lease. This makes it see the mark.
     await flush_scripts()
-    cursor = None
-    while cursor != "0":
-        step = await call("storage.format.upgrade_keys", _FORMATS | {"cursor": cursor or "0"})
-        cursor = step["cursor"]
+    async for _ in steps(call, "storage.format.upgrade_keys", _FORMATS):
+        pass
     log.info("store_upgraded", format=FORMAT)
 
 

@@ -3,7 +3,7 @@
 --
 -- sd:event:EVENT             hash    the `Terms`; state, total (entrants), round (dealt), counted
 --                                    (rounds that have ended), due_at (when a node must next act),
---                                    ends_at, cancelled, successor, nodes
+--                                    ends_at, cancelled, successor, nodes, finished_at, archived
 -- sd:event_code:CODE         string  the event that has this code
 -- sd:entrants:EVENT          hash    player -> in, paused or removed
 -- sd:event_races:EVENT       set     its races that aren't settled
@@ -15,6 +15,7 @@
 local clock = require('storage.clock')
 local db = require('storage.db')
 local deadlines = require('storage.deadlines')
+local hooks = require('storage.hooks')
 local notify = require('storage.notify')
 local players = require('players.players')
 local presence = require('players.presence')
@@ -85,17 +86,30 @@ function events.remove_from_player(player, id)
   if own then db.call('HSET', players.key(player), 'events', table.concat(db.words_without(own, id), ' ')) end
 end
 
--- End the event for good. It is kept for `keep_s`.
+-- The keys that outlast an event, its hash first.
+function events.lasting_keys(id)
+  local code = db.call('HGET', events.key(id), 'code')
+  return {events.key(id), events.entrants_key(id), events.results_key(id), code and events.code_key(code) or nil}
+end
+
+-- The archive has the event, so from now on its entrants and results are read from there.
+function events.leave_to_archive(id)
+  if db.call('DEL', events.entrants_key(id), events.results_key(id)) > 0 then
+    db.put(events.key(id), {archived = true})
+  end
+end
+
+-- End the event for good. Unless an archive takes it, it is kept for `keep_s`.
 function events.finish(event, keep_s, cancelled)
   local id = event.event
-  db.put(events.key(id), {state = 'finished', cancelled = cancelled})
+  db.put(events.key(id), {state = 'finished', cancelled = cancelled, finished_at = clock.now})
   deadlines.clear('event', id)
   db.call('ZREM', events.LISTED_KEY, id)
   db.call('DEL', events.free_key(id))
   for _, player in ipairs(db.call('HKEYS', events.entrants_key(id))) do events.remove_from_player(player, id) end
   if event.organiser_id then events.remove_from_player(event.organiser_id, id) end
-  local kept = {events.key(id), events.code_key(event.code), events.entrants_key(id), events.results_key(id)}
-  for _, key in ipairs(kept) do db.call('EXPIRE', key, keep_s) end
+  for _, key in ipairs(events.lasting_keys(id)) do db.call('EXPIRE', key, keep_s) end
+  hooks.run('event_finished', id)
   events.changed(id)
 end
 

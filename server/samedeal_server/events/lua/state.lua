@@ -29,9 +29,13 @@ end
 
 state.read_id = events.about(function(event) return {event = event.event} end)
 
--- An `EventState`, with the results from `args.known` on.
+-- An `EventState`, with the results from `args.known` on. An archived event is refused unless the node
+-- brings its `args.entrants`, and then has no results.
 state.read_event = events.about(function(event, args)
-  local flat, entrants = db.call('HGETALL', events.entrants_key(event.event)), {}
+  if event.archived and not args.entrants then
+    return refusals.new('not_found', 'That event is no longer kept.', 'archived', {event = event.event})
+  end
+  local flat, entrants = args.entrants or db.call('HGETALL', events.entrants_key(event.event)), {}
   for i = 1, #flat, 2 do
     local id, status = flat[i], flat[i + 1]
     entrants[#entrants + 1] = {player = players.public(id), status = status, banned = players.is_banned(id)}

@@ -1,6 +1,6 @@
 -- Each player's latest signals, and the results that are judged for pace.
 --
--- sd:signals:PLAYER  list  JSON, oldest first; kept for as long as the latest of its races
+-- sd:signals:PLAYER  list  JSON, oldest first; kept for --keep-races-days, or 90, from the latest
 
 local db = require('storage.db')
 local players = require('players.players')
@@ -28,13 +28,12 @@ local function has_race(key, race)
 end
 
 function signals.keep(args)
-  local keep_ms = db.call('PTTL', races.key(args.race))
   for id, stored in pairs(args.signals) do
     local key = signals.key(id)
-    if keep_ms > 0 and db.call('EXISTS', players.key(id)) == 1 and not has_race(key, args.race) then
+    if db.call('EXISTS', players.key(id)) == 1 and not has_race(key, args.race) then
       db.call('RPUSH', key, stored)
       db.call('LTRIM', key, -args.most, -1)
-      db.call('PEXPIRE', key, keep_ms)
+      db.call('EXPIRE', key, args.keep_s)
     end
   end
   return {}
@@ -54,7 +53,7 @@ function signals.read_all(args)
   end)
 end
 
--- One step through the results of all the races that are kept.
+-- One step through the results of the races that are in Redis.
 function signals.read_results(args)
   return scan(races.key('*'), args.cursor, function(key, id)
     local race = db.get(key, 'game', 'mode', 'ended_at', 'result')

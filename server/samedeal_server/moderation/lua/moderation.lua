@@ -71,7 +71,7 @@ moderation.strike = changing_player(function(id, args)
   local boards
   if not race.game then
     boards = strike_result(id, args.race, require('bundle').games, args.dates)
-    if not boards then return refusals.new('not_found', 'That player has no result with that id on a board.') end
+    if not boards then return races.not_found(args.race, 'That player has no result with that id on a board.') end
   elseif not db.has_word(race.players, id) then
     return refusals.new('not_found', 'That player has no run in that race.')
   elseif not race.result then

@@ -13,6 +13,7 @@
 --
 -- A player's hash has `race` (that of their unfinished run), `latest` and `unsettled`.
 
+local archive = require('storage.archive')
 local db = require('storage.db')
 local hooks = require('storage.hooks')
 local players = require('players.players')
@@ -27,8 +28,13 @@ function races.run_key(race, id) return 'sd:run:' .. race .. ':' .. id end
 function races.log_key(race, id) return 'sd:log:' .. race .. ':' .. id end
 function races.listed_key(game) return game and 'sd:live:' .. game or 'sd:live' end
 
-function races.unknown() return refusals.new('not_found', 'There is no race with that id.') end
-function races.not_yours() return refusals.new('not_found', 'You have no run in a race with that id.') end
+-- If the race is in the archive, the script that returns one of these is run again, and finds it.
+function races.not_found(race, message)
+  return archive.or_ask(refusals.new('not_found', message), race, races.key(race))
+end
+
+function races.unknown(race) return races.not_found(race, 'There is no race with that id.') end
+function races.not_yours(race) return races.not_found(race, 'You have no run in a race with that id.') end
 function races.unfinished() return refusals.new('not_revealed', 'That race is still going.') end
 
 function races.players_of(race) return db.words(db.call('HGET', races.key(race), 'players')) end

@@ -106,6 +106,13 @@ function on.describe_result(race, found)
   found.ended_by_host = ids and db.words(ids) or nil
 end
 
+-- A room shows its last result, and an offer of a rematch is read from its race.
+function on.holds_race(race)
+  local code = db.call('HGET', races.key(race), 'room')
+  local room = code and db.get(rooms.key(code), 'latest', 'previous') or {}
+  return room.latest == race or room.previous == race or (not code and #rematches.offers(race) > 0)
+end
+
 function on.describe_player(id, found)
   local player = db.get(players.key(id), 'room', 'latest', 'removed_from')
   found.sections.room = player.room and state.of(player.room)

@@ -1,22 +1,27 @@
-"""Snapshots of the embedded store, as ordinary RDB files that any Redis can take over."""
+"""Backing up the embedded Redis with its archive, and restoring both."""
 
 import asyncio
-import os
 import re
-import shutil
 import socket
 import tempfile
 from pathlib import Path
 from typing import IO
 
+from redis import Redis, RedisError
+
 from samedeal_server.errors import StartupError
+from samedeal_server.storage.archive.archive import Archive
+from samedeal_server.storage.archive.copying import copy_archive
+from samedeal_server.storage.archive.location import Location, sqlite_file
+from samedeal_server.storage.archive.shapes import Mark
+from samedeal_server.storage.embedded import backup_file
 from samedeal_server.storage.embedded.binary import Release
 from samedeal_server.storage.embedded.data_dir import DataDir
 from samedeal_server.storage.embedded.server import (
     LoadError,
     end_orphan,
     loaded_redis,
-    running_socket,
+    redis_on,
 )
 
 _BASE_FILE = "appendonly.aof.1.base.rdb"
@@ -24,23 +29,17 @@ _BASE_FILE = "appendonly.aof.1.base.rdb"
 _SILENCE_S = 60
 
 
-async def back_up(data_dir: Path | None, target: Path) -> None:
+async def back_up(data_dir: Path | None, archive: Location, target: Path) -> None:
     """Write the store as it is at one instant, whether or not a server is running on it."""
     directory = DataDir(data_dir)
     if directory.read_record().writer is None:
         raise StartupError(f"There is no Samedeal data in {directory.path}: pass --data-dir.")
-    if running := running_socket(directory):
-        await asyncio.to_thread(_save, directory, running, target)
-        return
-    with directory.claimed():
-        await end_orphan(directory)
-        async with loaded_redis(directory) as redis:
-            await asyncio.to_thread(_save, directory, redis.socket, target)
+    async with redis_on(directory) as redis_socket:
+        await asyncio.to_thread(_save, directory, redis_socket, archive, target)
 
 
-async def restore(data_dir: Path | None, source: Path) -> Path | None:
+async def restore(data_dir: Path | None, archive: Location, source: Path) -> Path | None:
     """Replace the store, once Redis has loaded the snapshot. Returns where the old data went."""
-    writer = _writer_of(source)
     directory = DataDir(data_dir)
     with directory.claimed():
         await end_orphan(directory)
@@ -49,23 +48,37 @@ async def restore(data_dir: Path | None, source: Path) -> Path | None:
             tempfile.TemporaryDirectory(prefix="restoring-", dir=directory.path) as staging,
         ):
             staged = DataDir(Path(staging))
-            await _stage(source, writer, staged)
-            replaced = None
-            if any(directory.redis.iterdir()):
-                replaced = Path(tempfile.mkdtemp(prefix="replaced-", dir=directory.path))
-                directory.redis.replace(replaced)
-            directory.write_record(staged.read_record().writer)
-            staged.redis.replace(directory.redis)
-            return replaced
+            snapshot, archived = backup_file.unpack(source, staged.path)
+            await _stage(source, snapshot, staged)
+            if archived and archive.file == directory.archive:
+                staged.archive.parent.mkdir(mode=0o700)
+                archived.replace(staged.archive)
+            elif archived:
+                copy_archive(sqlite_file(archived), archive, Mark())
+            return _swap(directory, staged)
 
 
-async def _stage(source: Path, writer: Release, staged: DataDir) -> None:
+def _swap(directory: DataDir, staged: DataDir) -> Path | None:
+    replaced, archives = None, directory.archive.parent
+    if any(directory.redis.iterdir()) or archives.exists():
+        replaced = Path(tempfile.mkdtemp(prefix="replaced-", dir=directory.path))
+        directory.redis.replace(replaced)
+        if archives.exists():
+            archives.replace(replaced / archives.name)
+    directory.write_record(staged.read_record().writer)
+    if staged.archive.exists():
+        staged.archive.parent.replace(archives)
+    # Last, since no server starts without it.
+    staged.redis.replace(directory.redis)
+    return replaced
+
+
+async def _stage(source: Path, snapshot: Path, staged: DataDir) -> None:
+    writer = _writer_of(source, snapshot)
     with staged.claimed():
         staged.append_only.mkdir()
         staged.manifest.write_text(f"file {_BASE_FILE} seq 1 type b\n")
-        with source.open("rb") as snapshot, (staged.append_only / _BASE_FILE).open("wb") as base:
-            shutil.copyfileobj(snapshot, base)
-            _flush(base)
+        snapshot.replace(staged.append_only / _BASE_FILE)
         staged.write_record(writer)
         try:
             async with loaded_redis(staged):
@@ -77,34 +90,45 @@ async def _stage(source: Path, writer: Release, staged: DataDir) -> None:
             ) from None
 
 
-def _writer_of(snapshot: Path) -> Release:
-    try:
-        with snapshot.open("rb") as file:
-            head = file.read(64)
-    except OSError as error:
-        raise StartupError(f"Can't read {snapshot}: {error.strerror}.") from None
+def _writer_of(source: Path, snapshot: Path) -> Release:
+    with snapshot.open("rb") as file:
+        head = file.read(64)
     found = re.match(rb"(?:REDIS|VALKEY)\d+\xfa.(redis|valkey)-ver.(\d+)\.(\d+)", head, re.DOTALL)
     if found is None:
         raise StartupError(
-            f"{snapshot} is not a backup (a Redis snapshot), so nothing was changed."
+            f"{source} is not a backup or a Redis snapshot, so nothing was changed."
         )
     return Release(found[1].decode().title(), (int(found[2]), int(found[3])))
 
 
-def _save(directory: DataDir, redis_socket: Path, target: Path) -> None:
+def _save(directory: DataDir, redis_socket: Path, archive: Location, target: Path) -> None:
     """An earlier backup of the same name is replaced only by a whole one."""
     try:
         with tempfile.TemporaryDirectory(prefix=".backup-", dir=target.parent) as drafts:
-            draft = Path(drafts, "snapshot")
-            draft.touch(mode=0o600)
-            with draft.open("wb") as file:
+            parts = [Path(drafts, backup_file.SNAPSHOT)]
+            parts[0].touch(mode=0o600)
+            with parts[0].open("wb") as file:
                 _download(redis_socket, file)
-                _flush(file)
+            # The archive is second, so it has every race that the snapshot has let go of.
+            if (mark := _mark_in(redis_socket)).id:
+                Archive(archive).check_is_there(mark)
+                parts.append(Path(drafts, backup_file.ARCHIVE))
+                copy_archive(archive, sqlite_file(parts[1]), mark)
+            draft = Path(drafts, "backup")
+            backup_file.pack(parts, draft)
             draft.replace(target)
         # Redis's own copy, which it would never read.
         (directory.redis / "dump.rdb").unlink(missing_ok=True)
     except OSError as error:
         raise StartupError(f"Can't back up to {target}: {error.strerror or error}.") from None
+    except RedisError as error:
+        raise StartupError(f"Can't back up to {target}: {error}") from None
+
+
+def _mark_in(redis_socket: Path) -> Mark:
+    """Not through a `Store`, which would upgrade the data that is to be backed up."""
+    with Redis(unix_socket_path=str(redis_socket), decode_responses=True) as redis:
+        return Mark.model_validate(redis.hgetall("sd:archive"))
 
 
 def _download(redis_socket: Path, file: IO[bytes]) -> None:
@@ -125,8 +149,3 @@ def _download(redis_socket: Path, file: IO[bytes]) -> None:
                 if not chunk:
                     raise OSError("Redis stopped in the middle of the snapshot")
                 left -= file.write(chunk)
-
-
-def _flush(file: IO[bytes]) -> None:
-    file.flush()
-    os.fsync(file.fileno())

@@ -5,6 +5,7 @@ redis.lock     held by the Redis process itself, so it tells of one that outlive
 redis.json     the release that wrote the data, and the socket's path
 redis.log      Redis's warnings since it last started
 redis/         private: the append-only files and, if its path is short enough, the socket
+archive/       private: the SQLite archive, from the first finished race on
 """
 
 import fcntl
@@ -43,6 +44,7 @@ class DataDir:
     def __init__(self, path: Path | None) -> None:
         self.path = (path or default_data_dir()).expanduser().absolute()
         self.redis = self.path / "redis"
+        self.archive = self.path / "archive" / "archive.sqlite"
         self.log = self.path / "redis.log"
         self.append_only = self.redis / "appendonlydir"
         self.manifest = self.append_only / "appendonly.aof.manifest"

@@ -3,6 +3,7 @@
 import asyncio
 import os
 import re
+import shlex
 import signal
 import socket
 import subprocess
@@ -22,6 +23,7 @@ from samedeal_server.storage.embedded.data_dir import (
     remove_socket_dir,
     sign,
 )
+from samedeal_server.storage.embedded.repair import drop_trailing_zeros
 
 __all__ = ["default_data_dir", "embedded_redis", "find_redis", "running_url"]
 
@@ -46,10 +48,12 @@ _OPTIONS = {
 
 
 class LoadError(StartupError):
-    def __init__(self, directory: DataDir, cause: str) -> None:
+    def __init__(self, directory: DataDir, cause: str, checker: Path) -> None:
+        repair = shlex.join(map(str, [checker, "--fix", directory.manifest]))
         super().__init__(
             f"Redis won't start on the data in {directory.path}, which is left as it was: "
-            f"{cause} (see {directory.log.name} there)."
+            f"{cause} (see {directory.log.name} there). Restore a backup, or copy the directory "
+            f"and drop all that follows the damage with: {repair}"
         )
         self.cause = cause
 
@@ -84,6 +88,18 @@ def running_url(data_dir: Path | None) -> str:
 def running_socket(directory: DataDir) -> Path | None:
     path = directory.read_record().socket
     return path if path and _ask(path, b"PING") else None
+
+
+@asynccontextmanager
+async def redis_on(directory: DataDir) -> AsyncIterator[Path]:
+    """The socket of the server's Redis or, if no server is running, of one started for the while."""
+    if running := running_socket(directory):
+        yield running
+        return
+    with directory.claimed():
+        await end_orphan(directory)
+        async with loaded_redis(directory) as redis:
+            yield redis.socket
 
 
 @asynccontextmanager
@@ -140,7 +156,8 @@ class _Redis:
         self._process = process = self._spawn()
         while await asyncio.to_thread(_ask, self.socket, b"PING") != b"+PONG\r\n":
             if process.poll() is not None:
-                raise LoadError(directory, self._last_words())
+                checker = self._program.name.replace("-server", "-check-aof")
+                raise LoadError(directory, self._last_words(), self._program.with_name(checker))
             await asyncio.sleep(_POLL_S)
         writer = await asyncio.to_thread(release_of, self._program)
         directory.write_record(writer, self.socket)
@@ -186,6 +203,7 @@ class _Redis:
             if lock is None:
                 raise StartupError(f"Another Redis still holds {directory.path}.")
             with lock:
+                drop_trailing_zeros(directory)
                 if directory.log.exists():
                     directory.log.replace(directory.log.with_suffix(".log.1"))
                 with directory.log.open("ab") as output:

@@ -10,7 +10,7 @@ local KEYS_A_STEP = 500
 
 local format = {}
 
--- The first call on every connection. A replica refuses it, and so does a Redis that is full.
+-- The first call on every connection. A replica refuses it.
 function format.open(args)
   db.call('SET', 'sd:format', args.current, 'NX')
   return {format = db.call('GET', 'sd:format')}
