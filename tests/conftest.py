@@ -5,6 +5,7 @@ import os
 
 import pytest
 
+from tests.rig import postgres_process
 from tests.rig.forked import Forked
 from tests.rig.redis_process import RedisProcess
 from tests.rig.server_process import ServerProcess
@@ -28,14 +29,27 @@ def redis(tmp_path):
         process.kill()
 
 
+@pytest.fixture(scope="session")
+def postgres():
+    """One PostgreSQL for all tests. Each takes a `new_database()`, and leaves it running."""
+    if postgres_process.programs() is None:
+        give_up = pytest.fail if os.environ.get("SAMEDEAL_REQUIRE_TOOLS") else pytest.skip
+        give_up("needs PostgreSQL, which isn't installed")
+    process = postgres_process.PostgresProcess()
+    try:
+        yield process.start()
+    finally:
+        process.remove()
+
+
 @pytest.fixture
 def admin(redis, tmp_path):
     """`admin(*words)` runs `samedeal-admin` on this test's Redis, and returns what it printed."""
     numbers = itertools.count(1)
 
-    def run(*words, fails=False):
+    def run(*words, fails=False, redis_url=True):
         out, err = (tmp_path / f"admin{next(numbers)}.{stream}" for stream in ("out", "err"))
-        words = [*words, "--redis-url", redis.url]
+        words = [*words, "--redis-url", redis.url] if redis_url else words
         status = Forked("samedeal_server.app.admin:main", words, out, err).wait(90)
         assert bool(status) == fails, out.read_text() + err.read_text()
         return (err if fails else out).read_text()

@@ -6,7 +6,9 @@ import datetime
 import json
 import re
 import shutil
+import sqlite3
 import tempfile
+from contextlib import closing
 from pathlib import Path
 
 from samedeal_client.address import DEFAULT_SERVER, parse_addresses
@@ -63,7 +65,8 @@ async def _traffic(folder):
 
 
 async def _store(folder):
-    with new_server(days_ago=1) as (server, redis):
+    archive = folder.parent / "archive.sqlite"
+    with new_server(days_ago=1, archive_url=f"sqlite:///{archive}") as (server, redis):
         story = Story(server, redis)
         players = await story.settled()
         for title, race in story.replays.items():
@@ -71,10 +74,13 @@ async def _store(folder):
             run("samedeal", "replay", race, "-s", server.address, "-o", file)
         reads = await story.reads(players)
         _tokens(folder / "config", server, players[0].token)
+        away = await story.without_archive(archive)
         facts = await story.under_way()
         # With no goodbye, so that the store keeps its leases, seats and queue.
         server.kill()
         _write(folder / "store.txt", dump(redis.db))
+        with closing(sqlite3.connect(away)) as database:
+            _write(folder / "archive.sql", "".join(f"{line}\n" for line in database.iterdump()))
         people = {
             name: {"id": wire.id, "token": wire.token}
             for name, wire in story.wires.items()

@@ -4,6 +4,10 @@ What the players were told is kept beside the store, so a later release is held 
 recording one said while it ran, not to its own reading.
 """
 
+import sqlite3
+from contextlib import closing
+
+from tests.archive.moving import archived
 from tests.events.evening import event_when, organise
 from tests.features.results import contest
 from tests.rig.races import FIRST_GAMES, in_room, ranked, secret_line
@@ -148,6 +152,22 @@ class Story:
         ]
         reader = self.wires["reader"] = await Wire.open(self.server.ws)
         return [[request, _unasked(await reader.do(**request))] for request in requests]
+
+    async def without_archive(self, file):
+        """Put the archive out of reach, so that work for it waits. Returns where it is."""
+        await archived(self.redis)
+        away = file.with_name("away.sqlite")
+        with closing(sqlite3.connect(file)) as database:
+            database.execute("VACUUM INTO ?", [str(away)])
+        file.unlink()
+        (late,) = await self.join("Late")
+        await late.begin("practice", game=LIVE)
+        await late.move("draw")
+        await self.finish(None, late)
+        self.redis.db.zadd("sd:erasures", {late.id: 0})
+        del self.wires["Late"]
+        await late.finish()
+        return away
 
     async def under_way(self):
         """Leave people racing and waiting. Returns what each would need to come back."""

@@ -5,6 +5,8 @@ The store's clock is set from the moment of the recording, so today's date doesn
 
 import re
 import shutil
+import sqlite3
+from contextlib import closing
 
 import pytest
 
@@ -30,13 +32,17 @@ def facts(version):
 
 
 @pytest.fixture
-def reopen(version, facts, redis, start_server):
+def reopen(version, facts, redis, start_server, tmp_path):
     """`reopen(later_ms)` is a server on the frozen store, that long after it was recorded."""
 
     def start(later_ms=SOON_MS):
         store_text.load(redis, version / "store.txt")
         set_clock(redis, facts["now"] + later_ms)
-        return start_server()
+        if not (version / "archive.sql").exists():
+            return start_server()
+        with closing(sqlite3.connect(tmp_path / "archive.sqlite")) as archive:
+            archive.executescript((version / "archive.sql").read_text("utf-8"))
+        return start_server(archive_url=f"sqlite:///{tmp_path}/archive.sqlite")
 
     return start
 

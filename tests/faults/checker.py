@@ -35,11 +35,17 @@ class Finding(NamedTuple):
     detail: str
 
 
+def past_race(line):
+    """The first fields of a line of a history. See profiles/lua/history.lua."""
+    names = "race game mode ended_at players place score time_ms outcome lag_ms rating"
+    return dict(zip(names.split(), json.loads(line), strict=False))
+
+
 def check(ledger, store, logs):
     """Everything that is wrong once the clients have gone home."""
     records = store.records()
     histories = {
-        player: [json.loads(line) for line in reversed(lines)]
+        player: [past_race(line) for line in reversed(lines)]
         for player, lines in store.under("history").items()
     }
     return [

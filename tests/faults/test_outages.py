@@ -52,9 +52,10 @@ async def test_requests_are_unavailable_and_then_play_goes_on(server, redis, joi
     with away(redis):
         await ada.refused("unavailable", "move", race=ada.race, seq=11, move=line[10])
         await bo.refused("unavailable", "stop", race=bo.race)
-        await bo.refused("unavailable", "sync", race=bo.race)
         await stranger.refused("unavailable", "hello", protocol=1)
-        await stranger.refused("unavailable", "get_leaderboard", game="bobby", board="rating")
+        if away is not full:
+            await bo.refused("unavailable", "sync", race=bo.race)
+            await stranger.refused("unavailable", "get_leaderboard", game="bobby", board="rating")
         await stranger.do("ping")
         await health_becomes(server, 503)
     await health_becomes(server, 200)

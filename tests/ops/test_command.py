@@ -160,3 +160,10 @@ def test_a_failure_after_the_embedded_redis_started_stops_it(tmp_path):
     done = run(*SERVER, "--port", 0, "--data-dir", tmp_path, "--trusted-proxies", "the proxy")
     assert "--trusted-proxies" in refusal(done)
     assert not psutil.pid_exists(int((tmp_path / "redis.lock").read_text()))
+
+
+def test_too_few_open_files_for_any_player_are_refused(tmp_path):
+    few = ["sh", "-c", 'ulimit -n 256; exec "$@"', "sh"]
+    said = refusal(run(*few, *SERVER, "--port", 0, "--data-dir", tmp_path / "data"))
+    assert "only 256 files" in said and "ulimit" in said
+    assert not (tmp_path / "data").exists()

@@ -2,6 +2,7 @@ import asyncio
 import json
 import shutil
 import stat
+import subprocess
 import tempfile
 from pathlib import Path
 from urllib.parse import unquote
@@ -158,9 +159,23 @@ async def test_a_snapshot_dropped_into_a_new_directory_is_not_ignored(tmp_path):
     assert "samedeal-admin restore" in await refusal(tmp_path)
 
 
-async def test_a_write_torn_by_a_power_cut_costs_only_itself(used_dir):
+TORN = b"*3\r\n$3\r\nSET\r\n$4\r\nto"
+
+
+@pytest.mark.parametrize("tail", [TORN, bytes(512), TORN + bytes(4096)], ids=len)
+async def test_a_write_torn_by_a_power_cut_costs_only_itself(used_dir, tail):
     with next(used_dir.glob("redis/appendonlydir/*.incr.aof")).open("ab") as log:
-        log.write(b"*3\r\n$3\r\nSET\r\n$4\r\nto")
+        log.write(tail)
+    async with embedded_redis(used_dir) as url:
+        assert sorted(ask(url, "KEYS", "*")) == ["kept0", "kept1", "kept2"]
+
+
+@pytest.mark.parametrize("tail", [bytes(512) + b"x", bytes(2 << 20)], ids=len)
+async def test_the_repair_that_a_refusal_gives_can_be_run_as_it_stands(used_dir, tail):
+    with next(used_dir.glob("redis/appendonlydir/*.incr.aof")).open("ab") as log:
+        log.write(tail)
+    repair = (await refusal(used_dir)).rpartition("with: ")[2]
+    subprocess.run(repair, shell=True, input=b"y\n", check=True)
     async with embedded_redis(used_dir) as url:
         assert sorted(ask(url, "KEYS", "*")) == ["kept0", "kept1", "kept2"]
 

@@ -14,6 +14,7 @@ from tests.rig.waiting import until
 
 PASSWORD = "hunter2 @:/?#%"
 IN_URL = quote(PASSWORD, safe="")
+NO_CONFIG = "--rename-command", "CONFIG", ""
 
 
 @pytest.fixture
@@ -137,6 +138,8 @@ async def test_sentinel_over_tls(start_redis, start_sentinel, plays_on, tls, cer
         (["--maxmemory-policy", "allkeys-lru"], "allkeys-lru"),
         (["--appendonly", "no"], "appendonly no"),
         (["--appendfsync", "everysec"], "everysec"),
+        ([*NO_CONFIG], "appendfsync always"),
+        ([*NO_CONFIG, "--appendonly", "no"], "appendonly no"),
     ],
 )
 def test_a_redis_that_evicts_or_does_not_persist_gets_a_warning(
@@ -145,3 +148,22 @@ def test_a_redis_that_evicts_or_does_not_persist_gets_a_warning(
     server = launch(redis_url=start_redis(*options).url)
     warnings = [line for line in server.log().splitlines() if json.loads(line)["level"] != "info"]
     assert [warning in line for line in warnings] == ([True] if warning else [])
+
+
+def test_an_evicting_redis_is_named_though_it_has_no_config(start_redis, launch):
+    evicting = start_redis(*NO_CONFIG, "--maxmemory-policy", "volatile-lru")
+    assert "maxmemory-policy volatile-lru" in launch(redis_url=evicting.url).log()
+
+
+def test_a_redis_in_cluster_mode_is_refused(start_redis):
+    cluster = start_redis("--cluster-enabled", "yes", "--cluster-port", free_port())
+    said = refusal(run(*SERVER, "--port", 0, "--redis-url", cluster.url))
+    assert "is in cluster mode" in said
+
+
+def test_a_sentinel_taken_for_a_redis_is_refused(redis, start_sentinel):
+    start_sentinel(
+        f"port {(port := free_port())}", f"sentinel monitor main 127.0.0.1 {redis.port} 1"
+    )
+    said = refusal(run(*SERVER, "--port", 0, "--redis-url", f"redis://127.0.0.1:{port}"))
+    assert "is in sentinel mode" in said

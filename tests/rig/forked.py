@@ -17,6 +17,8 @@ _context.set_forkserver_preload(
         "samedeal_server.app.cli",
         "samedeal_server.app.launch",
         "samedeal_server.app.node",
+        "samedeal_server.storage.archive.database",
+        "alembic.command",
     ]
 )
 

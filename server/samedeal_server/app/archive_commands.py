@@ -48,5 +48,7 @@ def forget_races(
     redis_url: RedisUrlOption = None,
 ) -> None:
     """Delete old replays from a Redis that has no archive, to make room in it."""
-    count = on_store(lambda store: parting.forget_races(store, older_than_days), data_dir, redis_url)
+    count = on_store(
+        lambda store: parting.forget_races(store, older_than_days), data_dir, redis_url
+    )
     print(f"Replays deleted: {count:,}. Ratings, boards and histories are as they were.")

@@ -48,7 +48,12 @@ def restore(
         print(f"The data that it replaces is kept in {replaced}.")
 
 
-def _run(job: Callable[[Path | None, Location, Path], Coroutine[Any, Any, T]], data_dir: Path | None, archive_url: str | None, file: Path) -> T:
+def _run(
+    job: Callable[[Path | None, Location, Path], Coroutine[Any, Any, T]],
+    data_dir: Path | None,
+    archive_url: str | None,
+    file: Path,
+) -> T:
     logs.configure("info")
     try:
         if data_dir is None and os.environ.get("SAMEDEAL_REDIS_URL"):

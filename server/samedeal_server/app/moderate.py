@@ -85,7 +85,9 @@ def strike(
     archive_url: ArchiveUrlOption = None,
 ) -> None:
     """Take one result off the daily, season and fastest boards."""
-    change = _make(lambda by, id: by.strike(id, race), player, reason, data_dir, redis_url, archive_url)
+    change = _make(
+        lambda by, id: by.strike(id, race), player, reason, data_dir, redis_url, archive_url
+    )
     boards = " and ".join(change.boards)
     print(f"Struck from {boards}." if change.changed else "That result is on no board.")
 

@@ -126,10 +126,10 @@ class Node:
                 *(task for feature in self._features for task in feature.tasks()),
             ):
                 group.create_task(work)
-            # A Redis that is full refuses the beat, but can be read.
-            while not (heartbeat.begun.is_set() or store.link.full.is_set()):
-                await asyncio.sleep(_LOOK_AGAIN_S)
-            await store.notifications.up.wait()
+            # A Redis that is full refuses the beat and the subscription, but can be read.
+            for step in heartbeat.begun, store.notifications.up:
+                while not (step.is_set() or store.link.is_full):
+                    await asyncio.sleep(_LOOK_AGAIN_S)
             await self._server.start(sock)
             self._serving = True
             group.create_task(collect_little_and_often(lambda: self._server.connections))
@@ -153,7 +153,7 @@ class Node:
             feature.recover()
 
     def _problems(self) -> list[str]:
-        if self._store.link.full.is_set() and self._store.batcher.up:
+        if self._store.link.is_full and self._store.batcher.up:
             return [WHEN_FULL]
         return self._heartbeat.problems() + self._supply.problems()
 

@@ -52,7 +52,8 @@ class Settings(BaseSettings):
         None,
         ge=1,
         le=3650,
-        description=f"Days to keep a replay. By default: for good, or {DAYS_IN_REDIS} with no archive.",
+        description="Days to keep a race's replay. By default: for good, "
+        f"or {DAYS_IN_REDIS} if there is no archive.",
     )
     flaky: bool = Field(
         False, description="Drop connections and delay frames, to test a client's resume logic."

@@ -37,7 +37,9 @@ def suspects(
         else:
             _print_suspects(found)
         return
-    results = on_store(lambda store: fast_results(store, ms_per_card), data_dir, redis_url, archive_url)
+    results = on_store(
+        lambda store: fast_results(store, ms_per_card), data_dir, redis_url, archive_url
+    )
     if form:
         form.print(_results_table(results))
     else:

@@ -58,7 +58,11 @@ class SignalKeeper(Feature):
                 stored[player] = signals.model_dump_json(exclude_defaults=True)
         if stored:
             await self._store.call(
-                "fair_play.signals.keep", race=settled.race, signals=stored, most=RECENT_RUNS, keep_s=self._keep_s
+                "fair_play.signals.keep",
+                race=settled.race,
+                signals=stored,
+                most=RECENT_RUNS,
+                keep_s=self._keep_s,
             )
 
     async def _signals_of(self, record: Record, ended_at: int) -> dict[str, Signals]:

@@ -35,8 +35,8 @@ class Link:
         self._node = node
         self._connection: AbstractConnection | None = None
         self._primary_changed = False
-        #: Set while Redis refuses ordinary writes for lack of memory.
-        self.full = asyncio.Event()
+        #: Whether Redis refuses ordinary writes for lack of memory.
+        self.is_full = False
         #: The Redis process that last had work from here, and its id for that connection.
         self.redis_process: str | None = None
         self._client: int | None = None
@@ -57,13 +57,13 @@ class Link:
             for command in commands:
                 try:
                     replies.append(await connection.read_response())
-                    if self.full.is_set() and command[1] == scripts.WRITING.sha:
+                    if self.is_full and command[1] == scripts.WRITING.sha:
                         log.info("redis_has_room", redis=self.name)
-                        self.full.clear()
+                        self.is_full = False
                 except exceptions.OutOfMemoryError as error:
-                    if not self.full.is_set():
+                    if not self.is_full:
                         log.warning("redis_full", redis=self.name, advice=WHEN_FULL)
-                        self.full.set()
+                        self.is_full = True
                     replies.append(error)
                 except exceptions.ResponseError as error:
                     # An error inside one script is that caller's alone; any other is Redis's.

@@ -71,7 +71,9 @@ class Store:
         except ArchiveError as error:
             for_operator = f"Can't read the archive {mark.name}: {error}."
             for_player = "The archive of past races can't be reached just now: try again later."
-            raise Refusal(ErrorCode.UNAVAILABLE, for_player if self.node else for_operator) from None
+            raise Refusal(
+                ErrorCode.UNAVAILABLE, for_player if self.node else for_operator
+            ) from None
 
     async def _reply(self, function: str, args: dict[str, Any], share: bool = False) -> bytes:
         """A script that misses a race is run again with the archive's copy: see lua/archive.lua."""
@@ -85,7 +87,9 @@ class Store:
             fields = await self._read_archive(mark, lambda database: database.race(race))
             if fields is None:
                 raise
-        lender = "storage.archive.read_with" if is_reading(function) else "storage.archive.call_with"
+        lender = (
+            "storage.archive.read_with" if is_reading(function) else "storage.archive.call_with"
+        )
         lent = {"script": function, "args": args, "race": race, "key": key, "fields": fields}
         return await self.batcher.call(lender, lent, share=share)
 

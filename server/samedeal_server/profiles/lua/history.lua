@@ -72,9 +72,11 @@ function history.page(id, first, last)
   return page
 end
 
-function history.upgrade(id)
+-- False for a history of format 1.
+function history.is_compact(id) return (db.call('LINDEX', history.key(id), 0) or '['):sub(1, 1) == '[' end
+
+function history.compact(id)
   local lines = db.call('LRANGE', history.key(id), 0, -1)
-  if #lines == 0 or lines[1]:sub(1, 1) == '[' then return end
   for i, line in ipairs(lines) do lines[i] = packed(cjson.decode(line)) end
   db.call('DEL', history.key(id))
   db.call('RPUSH', history.key(id), unpack(lines))

@@ -7,8 +7,8 @@ local contests = require('ratings.contests')
 local db = require('storage.db')
 local entries = require('leaderboards.entries')
 local established = require('leaderboards.established')
+local history = require('profiles.history')
 local players = require('players.players')
-local profiles = require('profiles.profiles')
 local ratings = require('ratings.ratings')
 local results = require('leaderboards.results')
 
@@ -20,8 +20,8 @@ local upgrade = {}
 -- The lines of a history that hold this text, decoded.
 local function lines_with(id, text)
   local found = {}
-  for _, line in ipairs(db.call('LRANGE', profiles.history_key(id), 0, -1)) do
-    if line:find(text, 1, true) then found[#found + 1] = cjson.decode(line) end
+  for _, line in ipairs(db.call('LRANGE', history.key(id), 0, -1)) do
+    if line:find(text, 1, true) then found[#found + 1] = history.unpacked(line) end
   end
   return found
 end
@@ -73,7 +73,7 @@ function upgrade.attempts(game, date)
   local attempts = db.call('HGETALL', 'sd:tried:' .. game .. ':' .. date)
   for i = 1, #attempts, 2 do
     local id, race = attempts[i], attempts[i + 1]
-    local past = not entries.get(id, game, 'daily:' .. date) and lines_with(id, '"race":"' .. race .. '"')[1]
+    local past = not entries.get(id, game, 'daily:' .. date) and lines_with(id, '"' .. race .. '"')[1]
     if past then
       local points = string.format('%.0f', past.score * 1e10 - past.time_ms)
       if players.is_banned(id) then

@@ -59,8 +59,10 @@ class Database:
         with self._engine.connect() as connection:
             return list(connection.scalars(query))
 
-    def races_faster_than(self, ms_per_card: int, least_score: int, modes: Collection[str]) -> list[KeptResult]:
-        """Those in which some run of that score took less than that for each card, without their records."""
+    def races_faster_than(
+        self, ms_per_card: int, least_score: int, modes: Collection[str]
+    ) -> list[KeptResult]:
+        """Those with a run of that score that took less for each card, without their records."""
         fast = sql.select(runs.c.race).where(runs.c.time_ms < runs.c.score * ms_per_card)
         query = sql.select(races.c.race, races.c.fields).where(
             races.c.race.in_(fast.where(runs.c.score >= least_score)), races.c.mode.in_(modes)

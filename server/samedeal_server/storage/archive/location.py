@@ -25,7 +25,9 @@ class Location:
         return self.file is not None and not self.file.exists()
 
 
-def choose(archive_url: str | None, redis_url: str | None, data_dir: Path | None) -> Location | None:
+def choose(
+    archive_url: str | None, redis_url: str | None, data_dir: Path | None
+) -> Location | None:
     """The archive that these options mean. An external Redis has none unless one is named."""
     if archive_url:
         return locate(archive_url)

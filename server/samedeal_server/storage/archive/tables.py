@@ -1,4 +1,4 @@
-"""The archive's tables. A change to them takes a new file in migrations/versions, and its number."""
+"""The archive's tables. A change takes a new file in migrations/versions, and its number here."""
 
 from sqlalchemy import BigInteger, Column, LargeBinary, MetaData, Table, Text
 

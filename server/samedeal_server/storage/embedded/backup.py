@@ -95,9 +95,7 @@ def _writer_of(source: Path, snapshot: Path) -> Release:
         head = file.read(64)
     found = re.match(rb"(?:REDIS|VALKEY)\d+\xfa.(redis|valkey)-ver.(\d+)\.(\d+)", head, re.DOTALL)
     if found is None:
-        raise StartupError(
-            f"{source} is not a backup or a Redis snapshot, so nothing was changed."
-        )
+        raise StartupError(f"{source} is not a backup or a Redis snapshot, so nothing was changed.")
     return Release(found[1].decode().title(), (int(found[2]), int(found[3])))
 
 

@@ -92,7 +92,7 @@ def running_socket(directory: DataDir) -> Path | None:
 
 @asynccontextmanager
 async def redis_on(directory: DataDir) -> AsyncIterator[Path]:
-    """The socket of the server's Redis or, if no server is running, of one started for the while."""
+    """The socket of the server's Redis or, if none is running, of one started for the while."""
     if running := running_socket(directory):
         yield running
         return
