@@ -2,6 +2,7 @@
 
 import json
 
+from tests.accounts.members import PASSWORD, claim, download
 from tests.archive.moving import LINGER_S, archived, count, let_go, text_of_races
 from tests.compat import store_text
 from tests.compat.frozen import HERE, read
@@ -159,7 +160,11 @@ async def test_a_deleted_player_is_erased_from_records_that_still_verify(
     await archived(redis)
     races.append((await bo.begin("race_ghost", race=races[0], player=ada.id))["race"])
 
-    redis.db.zadd("sd:erasures", {ada.id: 0})
+    assert [record["race"] for record in (await download(ada))["replays"]] == races[1::-1]
+    # A race that is too old for the history is in the download all the same.
+    redis.db.rpop(f"sd:history:{ada.id}")
+    assert [record["race"] for record in (await download(ada))["replays"]] == races[1::-1]
+    await (await claim(ada)).do("delete_account", password=PASSWORD)
     await eventually(lambda: "Lovelace" not in redis.db.hget(f"sd:race:{races[1]}", "seats"))
     await bo.stop()
     await bo.result()
@@ -173,3 +178,4 @@ async def test_a_deleted_player_is_erased_from_records_that_still_verify(
     in_redis = json.dumps([redis.db.hgetall(f"sd:race:{race}") for race in races])
     for stored in text_of_races(archive_url), in_redis:
         assert "Babbage" in stored and "Lovelace" not in stored and ada.id not in stored
+    assert "Lovelace" not in json.dumps(await bo.do("get_profile"))

@@ -6,7 +6,7 @@ local clock = require('storage.clock')
 local db = require('storage.db')
 local races = require('races.races')
 
-local KEY, HOLD_MS, MOST, KEYS_A_STEP = 'sd:erasures', 30000, 100, 1000
+local KEY, HOLD_MS, MOST = 'sd:erasures', 30000, 100
 
 local erasures = {}
 
@@ -22,7 +22,7 @@ end
 function erasures.read_races(args)
   local wanted, found = {}, {}
   for _, id in ipairs(args.players) do wanted[id], wanted['ghost-' .. id] = id, id end
-  local cursor, keys = unpack(db.call('SCAN', args.cursor, 'MATCH', races.key('*'), 'COUNT', KEYS_A_STEP, 'TYPE', 'hash'))
+  local cursor, keys = races.scan(args.cursor)
   for _, key in ipairs(keys) do
     local race = db.get(key, 'result', 'seats', 'ghost')
     for id in (race.result or (race.seats or '') .. (race.ghost or '')):gmatch('"id":"([^"]+)"') do

@@ -54,9 +54,9 @@ local function add_earlier()
   if cursor == 'done' then return false end
   local next_cursor, keys = unpack(db.call('SCAN', cursor, 'MATCH', 'sd:*', 'COUNT', KEYS_A_STEP, 'TYPE', 'hash'))
   for _, key in ipairs(keys) do
-    local kind, id = key:match('^sd:(%a+):(.+)')
-    if kind == 'race' and db.call('HEXISTS', key, 'record') == 1 then queue.add('race:' .. id) end
-    if kind == 'event' then queue.add_event(id) end
+    local race, event = key:match('^sd:race:(.+)'), key:match('^sd:event:(.+)')
+    if race and db.call('HEXISTS', key, 'record') == 1 then queue.add('race:' .. race) end
+    if event then queue.add_event(event) end
   end
   db.call('HSET', archive.KEY, 'cursor', next_cursor == '0' and 'done' or next_cursor)
   return next_cursor ~= '0'
@@ -141,7 +141,7 @@ function queue.finish(args)
   for item, ended_at in pairs(args.items) do
     local kind, id = parts(item)
     -- After a failover a race may have been played on, and ended again.
-    local is_same = kind == 'event' or tonumber(db.call('HGET', races.key(id), 'ended_at')) == ended_at
+    local is_same = kind ~= 'race' or tonumber(db.call('HGET', races.key(id), 'ended_at')) == ended_at
     if is_same and db.call('ZREM', WAITING, item) == 1 then queue.linger(item, ended_at) end
   end
   return {}
@@ -167,7 +167,7 @@ end
 
 -- One step of deleting, from a store with no archive, the settled races that ended before `args.before`.
 function queue.forget_races(args)
-  local cursor, keys = unpack(db.call('SCAN', args.cursor, 'MATCH', races.key('*'), 'COUNT', KEYS_A_STEP, 'TYPE', 'hash'))
+  local cursor, keys = races.scan(args.cursor)
   local count = 0
   for _, key in ipairs(keys) do
     local is_old = db.call('HEXISTS', key, 'record') == 1 and tonumber(db.call('HGET', key, 'ended_at')) < args.before

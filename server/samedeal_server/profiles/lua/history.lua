@@ -17,12 +17,14 @@ local history = {}
 
 function history.key(id) return 'sd:history:' .. id end
 
+-- The only opponent that has no player to ask for its name.
+local function is_house(opponent) return opponent.id and opponent.id:find('^house%-') end
+
 local function packed(past)
   local values, opponent = {}, type(past.opponent) == 'table' and past.opponent or {}
   for i, name in ipairs(FIELDS) do values[i], past[name] = past[name] == nil and cjson.null or past[name], nil end
   for i, name in ipairs(OPPONENT) do values[#FIELDS + i] = opponent[name] == nil and cjson.null or opponent[name] end
-  -- Only the house has no player to ask for its name.
-  past.opponent = opponent.ghost == 'house' and {name = opponent.name} or nil
+  past.opponent = is_house(opponent) and {name = opponent.name} or nil
   values[#values + 1] = next(past) and past or nil
   while values[#values] == cjson.null do values[#values] = nil end
   return cjson.encode(values)
@@ -47,7 +49,7 @@ end
 
 local function with_opponent_as_now(past)
   local opponent = past.opponent
-  if type(opponent) == 'table' and opponent.ghost ~= 'house' then
+  if type(opponent) == 'table' and not is_house(opponent) then
     -- The ghost of a run has its player's id after this prefix.
     local now = players.public((opponent.id:gsub('^ghost%-', '')))
     opponent.name, opponent.handle = now.name, now.handle

@@ -28,6 +28,11 @@ function races.run_key(race, id) return 'sd:run:' .. race .. ':' .. id end
 function races.log_key(race, id) return 'sd:log:' .. race .. ':' .. id end
 function races.listed_key(game) return game and 'sd:live:' .. game or 'sd:live' end
 
+-- One step through the keys of the races that are in Redis. Returns the next cursor too.
+function races.scan(cursor)
+  return unpack(db.call('SCAN', cursor, 'MATCH', races.key('*'), 'COUNT', 1000, 'TYPE', 'hash'))
+end
+
 -- If the race is in the archive, the script that returns one of these is run again, and finds it.
 function races.not_found(race, message)
   return archive.or_ask(refusals.new('not_found', message), race, races.key(race))
