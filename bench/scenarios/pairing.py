@@ -7,9 +7,9 @@ from functools import partial
 from bench.load import WARM_UP_S, crowd_on, until
 from bench.options import Options
 from bench.report import BenchError, Figure, Sample, interleaved, ratios
-from bench.scenarios.crowd import GROWTH
 from bench.servers import samedeal
 
+GROWTH = 1.5
 QUEUEING_BESIDE_RACERS = 40
 
 
