@@ -5,12 +5,15 @@ recording one said while it ran, not to its own reading.
 """
 
 import sqlite3
+import tempfile
 from contextlib import closing
+from pathlib import Path
 
 from tests.archive.moving import archived
 from tests.events.evening import event_when, organise
 from tests.features.results import contest
 from tests.rig.races import FIRST_GAMES, in_room, ranked, secret_line
+from tests.rig.server_process import ServerProcess
 from tests.rig.wire import Wire
 
 from .command_line import run
@@ -134,6 +137,17 @@ class Story:
         await players[0].do("start_event", event=id)
         await event_when(players[0], id, racing=True)
 
+    async def use_a_quota(self):
+        """Only a node with its limits on counts anything."""
+        with tempfile.TemporaryDirectory() as folder:
+            node = ServerProcess(Path(folder), redis_url=self.redis.url, no_rate_limits=False)
+            try:
+                organiser = await (await Wire.open(node.start().ws)).hello(name="Organiser")
+                await organise(organiser)
+                await organiser.close()
+            finally:
+                node.stop()
+
     async def reads(self, players):
         """Questions about what is settled, each with its answer."""
         requests = [{"type": "get_profile", "player": player.id} for player in players]
@@ -187,6 +201,7 @@ class Story:
         room = _unasked(await guest.do("join_room", code=room["code"]))
         await queued.do("queue", game=LIVE)
         await self.arena()
+        await self.use_a_quota()
         return {"runs": runs, "room": room}
 
 

@@ -22,6 +22,7 @@ _PLACEHOLDERS = {
     "countdown": "SECONDS",
     "house_after": "SECONDS",
     "trusted_proxies": "LIST",
+    "allowed_origins": "LIST",
     "invite_key": "KEY",
     "games": "LIST",
     "log_level": "LEVEL",

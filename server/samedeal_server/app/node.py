@@ -90,6 +90,7 @@ class Node:
             lambda peer: Session(router, peer),
             max_connections=settings.max_connections,
             trusted_proxies=settings.trusted_proxies,
+            allowed_origins=settings.allowed_origins,
             cap_addresses=not settings.no_rate_limits,
             flaky=settings.flaky,
         )
@@ -120,6 +121,7 @@ class Node:
             for work in (
                 store.notifications.run(),
                 heartbeat.keep_lease(self._recover),
+                heartbeat.cover_for_loop(),
                 heartbeat.sweep(),
                 heartbeat.follow_primary(),
                 self._keep_gauges(),

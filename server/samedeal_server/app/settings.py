@@ -33,6 +33,9 @@ class Settings(BaseSettings):
     trusted_proxies: str = Field(
         "", description="Comma-separated addresses or networks whose X-Forwarded-For is believed."
     )
+    allowed_origins: str = Field(
+        "", description="Comma-separated sites whose pages may open a websocket. By default, any."
+    )
     invite_key: str | None = Field(None, description="New players must present this key.")
     games: Annotated[tuple[str, ...], NoDecode] = Field(
         default_factory=lambda: tuple(GAMES),

@@ -1,6 +1,7 @@
 """What every node does all the time: renew its lease, sweep the deadlines and notice gaps."""
 
 import asyncio
+import math
 import time
 from collections.abc import Callable
 from contextlib import suppress
@@ -8,6 +9,7 @@ from contextlib import suppress
 from samedeal_server.errors import StoreUnavailable
 
 from .shapes import Shape
+from .stand_in import stand_in_when_busy
 from .store import Store
 
 # Also how late a deadline may be acted on. A late move is refused by its own time, not by this.
@@ -27,12 +29,12 @@ class Heartbeat:
         #: By Redis's clock. Unlike `Store.now`, it stands still while this node is paused.
         self.last_beat_at = 0
         self._store = store
-        self._healthy_until = 0.0
+        self._renewed_at = -math.inf
 
     def problems(self) -> list[str]:
         store = self._store
         up = store.batcher.up and store.notifications.up.is_set()
-        healthy = up and time.monotonic() < self._healthy_until
+        healthy = up and time.monotonic() < self._renewed_at + _HEALTHY_FOR_S
         return [] if healthy else ["This node can't reach Redis."]
 
     async def keep_lease(self, recover: Callable[[], None]) -> None:
@@ -53,9 +55,12 @@ class Heartbeat:
         reply = await self._store.batcher.call("storage.nodes.renew_lease", {}, urgent=True)
         lease = _Lease.model_validate_json(reply)
         self._store.correct_clock(lease.now, asked)
-        self.last_beat_at, self._healthy_until = lease.now, time.monotonic() + _HEALTHY_FOR_S
+        self.last_beat_at, self._renewed_at = lease.now, time.monotonic()
         self.begun.set()
         return lease
+
+    async def cover_for_loop(self) -> None:
+        await stand_in_when_busy(self._store, lambda: self._renewed_at)
 
     async def end_lease(self) -> None:
         await self._store.batcher.call("storage.nodes.end_lease", {}, urgent=True)

@@ -31,6 +31,7 @@ T = TypeVar("T")
 
 class Store:
     def __init__(self, url: str, node: str, archive: Location | None = None) -> None:
+        self.url = url
         self.node = node
         self.archive = Archive(archive)
         self.endpoint = Endpoint(url)

@@ -8,13 +8,19 @@ from http import HTTPStatus
 import structlog
 from websockets.http11 import Response
 
+from samedeal_server.rates import AddressLimit, Rate
+from samedeal_server.refusals import Refusal
 from samedeal_server.transport.http_connection import HttpConnection, refusal
 from samedeal_server.transport.websocket import WebSocket
 
 __all__ = ["OpenHttpConnections", "OpenWebSockets"]
 
-MAX_WEBSOCKETS_PER_ADDRESS = 500
-MAX_HTTP_PER_ADDRESS = 500
+# A club of 500 has second tabs, sockets that are yet to time out, and six for HTTP to a browser.
+MAX_WEBSOCKETS_PER_ADDRESS = 1000
+MAX_HTTP_PER_ADDRESS = 3000
+HANDSHAKES = Rate(3000, 20)
+# Frames that no pacing sees: a message's later fragments, and a socket's pings after its first.
+MAX_EXTRA_FRAMES_A_SECOND = 2000
 # Room for 5,000 players who reconnect at once.
 MAX_HTTP = 8192
 # Files kept from websockets: half for HTTP, so that /healthz answers, and half for the node.
@@ -34,6 +40,9 @@ class OpenWebSockets:
         self.groups: list[set[WebSocket]] = [set() for _ in range(GROUPS)]
         self._group_of: dict[WebSocket, set[WebSocket]] = {}
         self._from_address: Counter[str] = Counter()
+        #: By address. The server clears it every second.
+        self.extra_frames: Counter[str] = Counter()
+        self._handshakes = AddressLimit("new connections", HANDSHAKES if cap_addresses else None, now=lambda: 0)
         self._cap_addresses = cap_addresses
         self._files = _open_files_limit()
         self._capacity = min(max_connections, self._files - SPARE_FILES)
@@ -54,7 +63,16 @@ class OpenWebSockets:
             return _full()
         if self._cap_addresses and self._from_address[address] >= MAX_WEBSOCKETS_PER_ADDRESS:
             return _too_many(MAX_WEBSOCKETS_PER_ADDRESS, "connections")
+        try:
+            self._handshakes.check(address)
+        except Refusal as too_many:
+            return refusal(HTTPStatus.TOO_MANY_REQUESTS, str(too_many), _RETRY)
+        self._handshakes.count(address)
         return None
+
+    def allows_extra_frame(self, websocket: WebSocket) -> bool:
+        self.extra_frames[websocket.address] += self._cap_addresses
+        return self.extra_frames[websocket.address] <= MAX_EXTRA_FRAMES_A_SECOND
 
     def add(self, websocket: WebSocket) -> None:
         group = self._group_of[websocket] = min(self.groups, key=len)

@@ -2,10 +2,12 @@
 
 import codecs
 import logging
+from collections.abc import Sequence
 
 from websockets.frames import CloseCode, Frame, Opcode
 from websockets.protocol import State
 from websockets.server import ServerProtocol
+from websockets.typing import Origin
 
 __all__ = [
     "BadMessage",
@@ -24,9 +26,9 @@ _QUIET = logging.Logger("websockets", logging.WARNING)
 _Utf8Decoder = codecs.getincrementaldecoder("utf-8")
 
 
-def open_protocol() -> ServerProtocol:
-    """The library's state for a connection whose handshake is over."""
-    return ServerProtocol(state=State.OPEN, max_size=MAX_MESSAGE_BYTES, logger=_QUIET)
+def open_protocol(origins: Sequence[Origin | None] | None = None) -> ServerProtocol:
+    """The library's state for a connection whose handshake is over, or for judging handshakes."""
+    return ServerProtocol(origins=origins, state=State.OPEN, max_size=MAX_MESSAGE_BYTES, logger=_QUIET)
 
 
 def release(protocol: ServerProtocol) -> None:

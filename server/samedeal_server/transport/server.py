@@ -15,7 +15,7 @@ from uvicorn.server import ServerState
 from websockets.frames import CloseCode
 from websockets.http11 import Request
 
-from samedeal_server.transport import frames
+from samedeal_server.transport import frames, origins
 from samedeal_server.transport.acceptor import Acceptor
 from samedeal_server.transport.addresses import Addresses
 from samedeal_server.transport.caps import OpenHttpConnections, OpenWebSockets
@@ -41,6 +41,7 @@ class Server:
         *,
         max_connections: int,
         trusted_proxies: str = "",
+        allowed_origins: str = "",
         cap_addresses: bool = True,
         flaky: bool = False,
     ) -> None:
@@ -50,7 +51,7 @@ class Server:
         self._websockets = OpenWebSockets(max_connections, cap_addresses)
         self._http = OpenHttpConnections(self._websockets, cap_addresses)
         # With no extensions or subprotocols to agree, one protocol can judge every handshake.
-        self._handshakes = frames.open_protocol()
+        self._handshakes = frames.open_protocol(origins.allowed_origins(allowed_origins))
         self._config = uvicorn.Config(
             app,
             http="httptools",
@@ -114,7 +115,7 @@ class Server:
             connection.refuse(response)
             return
         connection.transport.write(response.serialize())
-        websocket = WebSocket(connection.transport, address, self._websockets.remove)
+        websocket = WebSocket(connection.transport, address, self._websockets)
         self._websockets.add(websocket)
         flaky = partial(FlakyConnection, connect=self._open_session)
         websocket.start(flaky if self._flaky else self._open_session, connection.hand_over())
@@ -127,6 +128,7 @@ class Server:
         groups = self._websockets.groups
         while True:
             self._state.default_headers = [(b"date", formatdate(usegmt=True).encode())]
+            self._websockets.extra_frames.clear()
             for group in groups:
                 await asyncio.sleep(TICK_S / len(groups))
                 _tick(group)

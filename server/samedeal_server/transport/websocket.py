@@ -3,7 +3,7 @@
 import asyncio
 import time
 from collections.abc import Callable, Sequence
-from typing import cast
+from typing import Protocol, cast
 
 import structlog
 from websockets.frames import CloseCode, Frame, Opcode
@@ -33,20 +33,29 @@ BYTES_A_TURN = 2048
 
 _GATHERED_BYTES = 16 * 1024
 _MAX_REASON_BYTES = 123
+_TOO_MANY_EXTRA = "Your address has sent too many pings and fragments in a second."
 _DATA_OPCODES = (Opcode.TEXT, Opcode.BINARY, Opcode.CONT)
 
 log = structlog.get_logger()
+
+
+class Register(Protocol):
+    """Where open websockets are counted."""
+
+    def remove(self, websocket: "WebSocket") -> None: ...
+
+    def allows_extra_frame(self, websocket: "WebSocket") -> bool: ...
 
 
 class WebSocket(asyncio.Protocol):
     """A `Peer`. It has no task and no timer: the server calls `tick` once a second."""
 
     def __init__(
-        self, transport: asyncio.Transport, address: str, on_lost: Callable[["WebSocket"], None]
+        self, transport: asyncio.Transport, address: str, register: Register
     ) -> None:
         self.address = address
         self._transport = transport
-        self._on_lost = on_lost
+        self._register = register
         self._receiver: Receiver | None = None
         self._protocol = frames.open_protocol()
         self._open = True
@@ -165,7 +174,7 @@ class WebSocket(asyncio.Protocol):
         self._open = False
         self._unparsed = b""
         frames.release(self._protocol)
-        self._on_lost(self)
+        self._register.remove(self)
         self._tell_closed()
 
     def tick(self) -> None:
@@ -199,7 +208,9 @@ class WebSocket(asyncio.Protocol):
     def _act_on(self, frame: Frame) -> None:
         if not self._open:
             return
-        if frame.opcode in _DATA_OPCODES:
+        if frame.opcode is Opcode.CONT and not self._register.allows_extra_frame(self):
+            self._fail(CloseCode.POLICY_VIOLATION, _TOO_MANY_EXTRA)
+        elif frame.opcode in _DATA_OPCODES:
             self._add_to_message(frame)
         elif frame.opcode is Opcode.PONG and self._pongs_owed:
             self._pongs_owed -= 1
@@ -208,6 +219,8 @@ class WebSocket(asyncio.Protocol):
             if self._pings > MAX_PINGS_A_SECOND:
                 reason = f"More than {MAX_PINGS_A_SECOND} pings or pongs in a second."
                 self._fail(CloseCode.POLICY_VIOLATION, reason)
+            elif self._pings > 1 and not self._register.allows_extra_frame(self):
+                self._fail(CloseCode.POLICY_VIOLATION, _TOO_MANY_EXTRA)
             elif self._protocol.state is State.OPEN:
                 self._flush()
         if frame.opcode is Opcode.PONG:

@@ -37,6 +37,9 @@ function nodes.renew_lease()
   return {now = clock.now, down = clock.down, lapsed = ends <= clock.service_now}
 end
 
+-- For a node that is too busy to renew. One whose lease has lapsed must learn that by renewing.
+function nodes.extend_lease() return nodes.has_lease(THIS_NODE) and nodes.renew_lease() or {} end
+
 -- For a node that shuts down. The next sweep disconnects its players.
 function nodes.end_lease()
   db.call('ZADD', 'sd:nodes', 'XX', 0, THIS_NODE)
