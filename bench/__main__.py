@@ -19,6 +19,7 @@ from bench.options import QUICK, Options
 from bench.report import BenchError, note, show
 from bench.scenarios import (
     analysis,
+    bystander,
     capacity,
     crowd,
     deals,
@@ -34,6 +35,7 @@ from bench.scenarios import (
     soak,
     start,
     storage,
+    watchers,
 )
 from samedeal_protocol.games import GAMES
 from samedeal_server import logs
@@ -55,6 +57,8 @@ SCENARIOS = {
         first_visit,
         leaderboards,
         events,
+        watchers,
+        bystander,
         storage,
         lag,
         soak,
@@ -79,7 +83,7 @@ def main() -> None:
     try:
         machine = _machine()
         note(machine)
-        _allow_files(max(options.players, options.reconnecting) + SPARE_FILES)
+        _allow_files(max(options.players, options.reconnecting, options.watchers) + SPARE_FILES)
         for name in names:
             note(name)
             began = time.monotonic()

@@ -20,6 +20,8 @@ class Options:
     period: float = _option(2.0, 0.01, "seconds between one player's moves in a crowd")
     reconnecting: int = _option(5_000, 2, "players who reconnect at once")
     entrants: int = _option(500, 4, "players in an event; a tenth is the smaller one")
+    watchers: int = _option(5_000, 20, "watchers of one open table, besides 480 of them")
+    hogs: int = _option(480, 16, "connections of the client beside a bystander")
     races: int = _option(200, 1, "rated races to play for each game")
     deals: int = _option(200, 1, "deals to prove for each game")
     analyses: int = _option(2, 0, "lost runs to analyse for each game")
@@ -40,6 +42,8 @@ QUICK: dict[str, Any] = {
     "period": 0.2,
     "reconnecting": 100,
     "entrants": 20,
+    "watchers": 40,
+    "hogs": 16,
     "races": 10,
     "deals": 5,
     "analyses": 1,

@@ -65,12 +65,14 @@ class Server:
 class Node(Server):
     """A Samedeal node and its Redis."""
 
-    def __init__(self, redis_url: str, deal_supply: int) -> None:
+    def __init__(self, redis_url: str, deal_supply: int, limited: bool = False) -> None:
+        limits = ("--trusted-proxies", "127.0.0.1") if limited else ("--no-rate-limits",)
         super().__init__(
             *(sys.executable, "-m", "samedeal_server", "--redis-url", redis_url),
-            *("--countdown", "0", "--no-rate-limits", "--deal-supply", str(deal_supply)),
+            *("--countdown", "0", *limits, "--deal-supply", str(deal_supply)),
             *("--log-level", "warning", "--port"),
         )
+        self.redis_url = redis_url
         self.redis = Redis.from_url(redis_url, decode_responses=True, socket_timeout=120)
         self._redis_process = psutil.Process(self.redis.info("server")["process_id"])
         if self.redis.config_get("appendfsync") != {"appendfsync": "always"}:

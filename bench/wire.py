@@ -13,7 +13,8 @@ TEXT, BINARY, PING, PONG, CLOSE = 0x81, 0x82, 0x89, 0x8A, 0x88
 
 _UPGRADE = (
     "GET {path} HTTP/1.1\r\nHost: 127.0.0.1\r\nConnection: Upgrade\r\nUpgrade: websocket\r\n"
-    "Sec-WebSocket-Key: c2FtZWRlYWwgYmVuY2ggIQ==\r\nSec-WebSocket-Version: 13\r\n\r\n"
+    "Sec-WebSocket-Key: c2FtZWRlYWwgYmVuY2ggIQ==\r\nSec-WebSocket-Version: 13\r\n"
+    "X-Forwarded-For: {address}\r\n\r\n"
 )
 
 
@@ -34,6 +35,9 @@ class Tally:
 
 class Player(asyncio.Protocol):
     """One connection. In a closed loop it is `eager`, and moves as soon as it is answered."""
+
+    #: Where it says that it is, which only a node with its limits on looks at.
+    address = "192.0.2.1"
 
     def __init__(self, tally: Tally) -> None:
         self.tally = tally
@@ -71,7 +75,7 @@ class Player(asyncio.Protocol):
         self._upgraded, self._unread = False, b""
         loop = asyncio.get_running_loop()
         transport, _ = await loop.create_connection(lambda: self, "127.0.0.1", port)
-        transport.write(_UPGRADE.format(path=path).encode())
+        transport.write(_UPGRADE.format(path=path, address=self.address).encode())
 
     def send(self, message: bytes, kind: int = TEXT) -> None:
         # A mask of zeros spares us the masking, and the server none of the unmasking.

@@ -5,6 +5,7 @@ request is counted, and also charged for the CPU time that it takes, whichever f
 """
 
 import asyncio
+import math
 import types
 from collections.abc import Awaitable, Callable, Generator
 from time import monotonic, thread_time
@@ -33,6 +34,9 @@ ADDRESS = Limits(
 STRANGERS = ADDRESS._replace(seconds=Rate(5, 0.05))
 #: For an address's HTTP requests. The browser client is about a hundred files.
 PAGES = ADDRESS._replace(seconds=Rate(30, 0.1))
+#: For all that an address asks, while people at other addresses are playing. A burst then leaves
+#: most of the node to them.
+BESIDE_OTHERS = ADDRESS._replace(seconds=Rate(1, 0.25))
 
 # Requests that use up a deal or search count as several.
 COSTLY = 5
@@ -41,6 +45,8 @@ _UNMEASURED_S = 0.0003
 # A refused move costs a read of its race.
 _REFUSED_MOVES = 4
 _FORGET_CHECK_S = 10
+# Who has moved this lately is playing.
+_PLAYING_S = 10
 
 
 class Share:
@@ -81,6 +87,19 @@ class Shares:
     def __init__(self) -> None:
         self._by_name: WeakValueDictionary[str, Share] = WeakValueDictionary()
         self._resting: set[Share] = set()
+        #: The address of the latest move, and when that was.
+        self.mover, self.moved_at = "", -math.inf
+        #: When the latest move from any other address was.
+        self.other_moved_at = -math.inf
+
+    def beside_others(self, address: str) -> list[Share]:
+        """The further share that holds an address while others are playing, or none."""
+        moved_at = self.other_moved_at if address == self.mover else self.moved_at
+        if monotonic() - moved_at > _PLAYING_S:
+            return []
+        share = self.get(f"beside {address}", BESIDE_OTHERS)
+        self.release(share)
+        return [share]
 
     def get(self, name: str, limits: Limits) -> Share:
         if not (share := self._by_name.get(name)):
@@ -102,10 +121,11 @@ class Shares:
 class Pace:
     """One connection's shares: its address's, and its player's once it has shown who that is."""
 
-    __slots__ = ("_address", "_own", "_player", "_shares")
+    __slots__ = ("_address", "_name", "_own", "_player", "_shares")
 
     def __init__(self, shares: Shares, address: str) -> None:
         self._shares = shares
+        self._name = address
         self._address = shares.get(f"address {address}", ADDRESS)
         self._own = shares.get(f"strangers {address}", STRANGERS)
         self._player: str | None = None
@@ -121,7 +141,10 @@ class Pace:
 
     def move_wait_s(self) -> float:
         """Moves wait only for moves, so nothing that a club reads can slow its play."""
-        now = monotonic()
+        now, shares = monotonic(), self._shares
+        if shares.mover != self._name:
+            shares.mover, shares.other_moved_at = self._name, shares.moved_at
+        shares.moved_at = now
         return max(self._own.moves.take(now), self._address.moves.take(now))
 
     def count_refused_move(self) -> None:
@@ -140,14 +163,17 @@ class Pace:
 
     async def wait_to_ask(self, costly: bool) -> None:
         cost = COSTLY if costly else 1
-        for share in self._own, self._address:
+        for share in self._paying():
             if (wait_s := share.requests.take(monotonic(), cost)) > 0:
                 await asyncio.sleep(wait_s)
             await share.wait_for_time(cost)
 
     def charge(self, seconds: float) -> None:
-        self._own.charge(seconds)
-        self._address.charge(seconds)
+        for share in self._paying():
+            share.charge(seconds)
+
+    def _paying(self) -> list[Share]:
+        return [self._own, self._address, *self._shares.beside_others(self._name)]
 
     def charge_address(self, seconds: float) -> None:
         """For what the connection didn't ask for, but another at its address may have caused."""

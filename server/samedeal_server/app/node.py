@@ -86,7 +86,7 @@ class Node:
             self._problems, self._exposition, previews=Previews(lookups), api=api.app()
         )
         self._server = Server(
-            app if settings.no_rate_limits else Paced(app),
+            Paced(app, router.shares) if router.shares else app,
             lambda peer: Session(router, peer),
             max_connections=settings.max_connections,
             trusted_proxies=settings.trusted_proxies,

@@ -42,7 +42,9 @@ class OpenWebSockets:
         self._from_address: Counter[str] = Counter()
         #: By address. The server clears it every second.
         self.extra_frames: Counter[str] = Counter()
-        self._handshakes = AddressLimit("new connections", HANDSHAKES if cap_addresses else None, now=lambda: 0)
+        self._handshakes = AddressLimit(
+            "new connections", HANDSHAKES if cap_addresses else None, now=lambda: 0
+        )
         self._cap_addresses = cap_addresses
         self._files = _open_files_limit()
         self._capacity = min(max_connections, self._files - SPARE_FILES)

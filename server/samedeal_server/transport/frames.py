@@ -28,7 +28,9 @@ _Utf8Decoder = codecs.getincrementaldecoder("utf-8")
 
 def open_protocol(origins: Sequence[Origin | None] | None = None) -> ServerProtocol:
     """The library's state for a connection whose handshake is over, or for judging handshakes."""
-    return ServerProtocol(origins=origins, state=State.OPEN, max_size=MAX_MESSAGE_BYTES, logger=_QUIET)
+    return ServerProtocol(
+        origins=origins, state=State.OPEN, max_size=MAX_MESSAGE_BYTES, logger=_QUIET
+    )
 
 
 def release(protocol: ServerProtocol) -> None:

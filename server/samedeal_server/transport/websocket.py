@@ -50,9 +50,7 @@ class Register(Protocol):
 class WebSocket(asyncio.Protocol):
     """A `Peer`. It has no task and no timer: the server calls `tick` once a second."""
 
-    def __init__(
-        self, transport: asyncio.Transport, address: str, register: Register
-    ) -> None:
+    def __init__(self, transport: asyncio.Transport, address: str, register: Register) -> None:
         self.address = address
         self._transport = transport
         self._register = register

@@ -9,15 +9,22 @@ _STATUS = "/healthz", "/metrics"
 
 
 class Paced:
-    def __init__(self, app: ASGIApp) -> None:
+    def __init__(self, app: ASGIApp, shares: Shares) -> None:
         self._app = app
-        self._shares = Shares()
+        self._shares = shares
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        is_status = scope["path"] in _STATUS
-        share = self._shares.get(f"{scope['client'][0]} {is_status}", PAGES)
+        address, is_status = scope["client"][0], scope["path"] in _STATUS
+        own = self._shares.get(f"{'status' if is_status else 'pages'} {address}", PAGES)
+        paying = [own] if is_status else [own, *self._shares.beside_others(address)]
+
+        def charge(seconds: float) -> None:
+            for share in paying:
+                share.charge(seconds)
+
         try:
-            await share.wait_for_time()
-            await metered(self._app(scope, receive, send), share.charge)
+            for share in paying:
+                await share.wait_for_time()
+            await metered(self._app(scope, receive, send), charge)
         finally:
-            self._shares.release(share)
+            self._shares.release(own)
