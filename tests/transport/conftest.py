@@ -23,7 +23,7 @@ def pytest_asyncio_loop_factories(config, item):
 
 @pytest.fixture(autouse=True, scope="session")
 def enough_files():
-    """Both ends of 500 connections are more than a shell's usual limit."""
+    """Both ends of 1,000 connections are more than a shell's usual limit."""
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
     if 0 <= soft < 4096:
         resource.setrlimit(resource.RLIMIT_NOFILE, (4096, hard))

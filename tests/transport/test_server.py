@@ -11,6 +11,7 @@ from websockets.frames import Opcode
 from websockets.http11 import Request
 from websockets.server import ServerProtocol
 
+from samedeal_server.rates import Rate
 from samedeal_server.transport import acceptor, caps, server
 from samedeal_server.transport.http_connection import HttpConnection
 from tests.rig.waiting import eventually
@@ -42,15 +43,38 @@ async def test_the_open_files_limit_bounds_the_connections(serve, monkeypatch):
     assert (await served.get("/healthz")).status == 200
 
 
-async def test_one_address_may_hold_500_connections(serve):
+async def test_one_address_may_hold_1000_connections(serve):
     served = await serve()
-    held = [await served.websocket() for _ in range(500)]
+    held = [await served.websocket() for _ in range(1000)]
     refusal = await served.ask(UPGRADE + behind_proxy("192.0.2.1") + b"\r\n")
-    assert refusal.status == 429 and b"500" in refusal.body
+    assert refusal.status == 429 and b"1000" in refusal.body
     assert (await served.get("/healthz")).status == 200
     held[0].writer.close()
-    await eventually(lambda: served.server.connections == 499)
+    await eventually(lambda: served.server.connections == 999)
     await served.websocket()
+
+
+async def test_connecting_again_and_again_is_capped(serve, monkeypatch):
+    monkeypatch.setattr(caps, "HANDSHAKES", Rate(3, 0.001))
+    served = await serve(trusted_proxies="127.0.0.1")
+    for _ in range(3):
+        (await served.websocket(behind_proxy("192.0.2.1"))).writer.close()
+    refusal = await served.ask(UPGRADE + behind_proxy("192.0.2.1") + b"\r\n")
+    assert refusal.status == 429 and b"new connections" in refusal.body
+    await served.websocket(behind_proxy("192.0.2.2"))
+
+
+async def test_the_fragments_of_an_address_are_counted_together(serve, monkeypatch):
+    monkeypatch.setattr(server, "TICK_S", 600)
+    monkeypatch.setattr(caps, "MAX_EXTRA_FRAMES_A_SECOND", 1)
+    served = await serve(trusted_proxies="127.0.0.1")
+    first, second, other = [await served.websocket(behind_proxy(f"192.0.2.{n}")) for n in (1, 1, 2)]
+    in_two = frame(b"a", fin=False) + frame(b"b", Opcode.CONT)
+    for raw in first, other:
+        raw.write(in_two)
+        assert await raw.frame() == (Opcode.TEXT, b"ab")
+    second.write(in_two)
+    assert (await second.close_frame()).code == 1008
 
 
 async def test_the_caps_on_an_address_can_be_lifted(serve, monkeypatch):
