@@ -11,12 +11,15 @@ from samedeal_server.leaderboards import points
 from samedeal_server.ratings import stakes
 from samedeal_server.ratings.strength import Strength
 
+from .accounts import account_faults
 from .cluster import NODES
 from .event_checker import event_faults
 from .players import SHORT_CLOCK_S
 
 # What asynchronous replication can cost. Every other kind is a fault after a failover too.
-FAILOVER_LOSSES = frozenset({"lost move", "lost race", "lost player", "changed result"})
+FAILOVER_LOSSES = frozenset(
+    {"lost move", "lost race", "lost player", "lost account", "changed result"}
+)
 _WHILE_PLAYING = (
     "conn",
     "race",
@@ -58,6 +61,8 @@ def check(ledger, store, logs):
         *_ratings(store, records, histories),
         *_progress(store, records),
         *_boards(store, records),
+        *_statistics(store, records),
+        *(Finding(*fault) for fault in account_faults(ledger.accounts, store)),
         *(Finding(*fault) for fault in event_faults(ledger.events, store, records)),
         *leaks(store),
         *_logs(logs),
@@ -246,6 +251,21 @@ def _boards(store, records):
     yield from _differences("wrong board", due, found)
 
 
+def _statistics(store, records):
+    due = defaultdict(lambda: (0, 0, 0))
+    for record in records.values():
+        for run in _live_runs(record):
+            runs, clears, score = due[key := (run.player.id, record.game)]
+            due[key] = runs + 1, clears + (run.outcome == "cleared"), score + run.score
+    found = {
+        (player, game): tuple(map(int, sums.split()))
+        for player, fields in store.under("totals").items()
+        for game, sums in fields.items()
+        if ":" not in game
+    }
+    yield from _differences("wrong statistics", due, found)
+
+
 def _differences(kind, due, found):
     for key in due.keys() | found.keys():
         if due.get(key) != found.get(key):
@@ -259,7 +279,10 @@ def leaks(store):
     transient = "present", "queue", "room", "due", "log", "unfinished", "live", "event_races"
     for key, value in store.values.items():
         kind = key.split(":")[1]
-        if kind in transient or (kind in ("race", "run") and key not in store.expiring):
+        unarchived = kind in ("to_archive", "archived") or (
+            kind == "race" and key in store.in_redis
+        )
+        if kind in transient or unarchived or (kind == "run" and key not in store.expiring):
             yield Finding("leak", f"{key} is left: {value!r:.200}")
         elif kind == "player":
             for name in _WHILE_PLAYING:

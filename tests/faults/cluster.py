@@ -1,7 +1,8 @@
-"""Three nodes on one store, each with a proxy before it and another between it and Redis."""
+"""Three nodes on one Redis and one archive, each with a proxy before it and another to Redis."""
 
 import asyncio
 
+from tests.rig.postgres_process import PostgresProcess
 from tests.rig.redis_process import RedisProcess
 from tests.rig.server_process import ServerProcess
 
@@ -45,6 +46,7 @@ class Cluster:
     def __init__(self, folder, sentinel=False):
         self.replicated = ReplicatedRedis(folder) if sentinel else None
         self._single = None if sentinel else RedisProcess(folder / "redis")
+        self.archive = PostgresProcess()
         self.nodes = [Node(folder / f"node{n + 1}", self._redis_port) for n in range(NODES)]
 
     @property
@@ -56,7 +58,9 @@ class Cluster:
 
     async def start(self):
         await asyncio.to_thread((self.replicated or self.redis).start)
+        await asyncio.to_thread(self.archive.start)
         for node in self.nodes:
+            node.server.flags["archive_url"] = self.archive.url()
             await node.front.start()
             await node.back.start()
             direct = self.replicated and self.replicated.url
@@ -71,3 +75,4 @@ class Cluster:
                 if proxy.port:
                     await proxy.close()
         (self.replicated or self.redis).kill()
+        self.archive.remove()

@@ -8,6 +8,7 @@ from collections import Counter
 from dataclasses import dataclass
 
 import samedeal_client as sd
+from tests.archive.moving import LINGER_S
 
 from .checker import check, leaks
 from .cluster import Cluster
@@ -18,7 +19,7 @@ from .snapshot import Snapshot
 
 _ROOM_GRACE_S = 35 * 60
 _EVENT_GRACE_S = 86_400
-_TIDY_WITHIN_S = 20
+_TIDY_WITHIN_S = 90
 
 
 @dataclass
@@ -34,7 +35,7 @@ class Evidence:
 
 
 async def run(folder, *, seed, races, faults, players, sentinel=False, kinds=None, watch=None):
-    """Go on until there have been both so many races and so many faults, and points in an event.
+    """Go on until there have been both so many races and so many faults, event points and an account.
 
     `watch` is called every second with those two counts.
     """
@@ -43,7 +44,7 @@ async def run(folder, *, seed, races, faults, players, sentinel=False, kinds=Non
     mischief = Mischief(cluster, kinds or (SENTINEL if sentinel else ONE_REDIS), seed)
 
     def enough():
-        played = len(ledger.ends) >= races and ledger.counts["event points"]
+        played = len(ledger.ends) >= races and ledger.counts["event points"] and ledger.accounts
         return ledger.failures or (played and mischief.done.total() >= faults)
 
     async def report():
@@ -65,7 +66,7 @@ async def run(folder, *, seed, races, faults, players, sentinel=False, kinds=Non
                     await asyncio.sleep(0.1)
             finally:
                 crowd.going_home = True
-        store = await asyncio.to_thread(_when_tidy, cluster.redis)
+        store = await asyncio.to_thread(_when_tidy, cluster)
         async with sd.connect([node.address for node in cluster.nodes], anonymous=True) as reader:
             ledger.events = {id: await reader.event(id) for id in store.under("event")}
     finally:
@@ -76,15 +77,17 @@ async def run(folder, *, seed, races, faults, players, sentinel=False, kinds=Non
     return Evidence(ledger, store, logs, mischief.done, time.monotonic() - began)
 
 
-def _when_tidy(redis):
-    """The store, once it has had the time that leases, rooms and events are meant to take."""
-    deadline = time.monotonic() + _TIDY_WITHIN_S
+def _when_tidy(cluster):
+    """The store, once leases, rooms, events and archiving have had the time that they may take."""
+    redis, deadline = cluster.redis, time.monotonic() + _TIDY_WITHIN_S
     while True:
-        store = Snapshot.take(redis.db)
+        store = Snapshot.take(redis.db, cluster.archive.url())
         if not any(leaks(store)) or time.monotonic() > deadline:
             return store
         if "sd:due:service" in store.values and "sd:unfinished" not in store.values:
             redis.advance(_ROOM_GRACE_S)
         elif any(event["state"] != "finished" for event in store.under("event").values()):
             redis.advance(_EVENT_GRACE_S)
+        elif "sd:unfinished" not in store.values:
+            redis.advance(LINGER_S)
         time.sleep(0.5)

@@ -23,6 +23,8 @@ class Ledger:
     ends: dict = field(default_factory=lambda: defaultdict(list))
     # Each event as the server showed it once all was over.
     events: dict = field(default_factory=dict)
+    # By player, an `AccountSeen`.
+    accounts: dict = field(default_factory=dict)
     # The players whose token the server came to refuse.
     forgotten: list = field(default_factory=list)
     # What stopped a client, as sentences.

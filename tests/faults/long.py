@@ -28,6 +28,7 @@ def summary(evidence, findings):
         "Races settled": _tally(Counter(record.mode for record in records)),
         "Runs": _tally(Counter(run.outcome for run in runs)),
         "Moves acknowledged": f"{sum(len(run.acknowledged) for run in seen.runs.values()):,}",
+        "Events, accounts": f"{len(seen.events):,}, {len(seen.accounts):,}",
         "Races watched": f"{seen.counts['watched']:,}",
         "Reconnections": f"{seen.counts['reconnections']:,}",
         "`unavailable` answers": f"{seen.counts['unavailable']:,}",
@@ -47,7 +48,7 @@ def _tally(counts):
 def main(
     seed: Annotated[int, typer.Option(help="Decides the faults and the players' choices.")] = 1,
     races: Annotated[int, typer.Option(min=1, help="The fewest races to finish.")] = 1000,
-    faults: Annotated[int, typer.Option(min=0, help="The fewest faults to inflict.")] = 100,
+    faults: Annotated[int, typer.Option(min=0, help="The fewest faults to inflict.")] = 1000,
     players: Annotated[int, typer.Option(min=2, max=200, help="Clients at a time.")] = 48,
     sentinel: Annotated[bool, typer.Option("--sentinel", help="Fail over with Sentinel.")] = False,
 ):

@@ -89,6 +89,20 @@ async def pause_redis(cluster, rng):
     await _paused(cluster.redis.process, rng.uniform(0.5, 6))
 
 
+async def kill_archive(archive, rng):
+    await asyncio.to_thread(archive.kill)
+    await asyncio.sleep(rng.uniform(0, 8))
+    await asyncio.to_thread(archive.start)
+
+
+async def pause_archive(archive, rng):
+    archive.signal(signal.SIGSTOP)
+    try:
+        await asyncio.sleep(rng.uniform(0.5, 8))
+    finally:
+        archive.signal(signal.SIGCONT)
+
+
 async def fail_over(cluster, _rng):
     replicated = cluster.replicated
     replicated.primary.kill()
@@ -101,8 +115,9 @@ _OF_NODES = (
     *(cut_clients, delay_clients, stall_clients),
 )
 _OF_LINKS = cut_redis_link, delay_redis_link, stall_redis_link
+_OF_ARCHIVE = kill_archive, pause_archive
 # The promise names the kills, so they come twice in each round.
-ONE_REDIS = (*_OF_NODES, *_OF_LINKS, kill_node, kill_redis, kill_redis, pause_redis)
+ONE_REDIS = (*_OF_NODES, *_OF_LINKS, *_OF_ARCHIVE, kill_node, kill_redis, kill_redis, pause_redis)
 SENTINEL = (fail_over, kill_node, pause_node, cut_clients, delay_clients)
 
 
@@ -123,11 +138,14 @@ class Mischief:
                 round_ = round_ or rng.sample(self._kinds, len(self._kinds))
                 fault, dice = round_.pop(), random.Random(rng.random())
                 await asyncio.sleep(dice.uniform(0.2, _LONGEST_CALM_S))
-                on_node = fault in _OF_NODES + _OF_LINKS
-                choices = dice.sample(self._cluster.nodes, 3) if on_node else [self._cluster]
-                target = await self._free(choices)
+                target = await self._free(self._targets(fault, dice))
                 self.done[fault.__name__] += 1
                 self._struck[target] = group.create_task(fault(target, dice), name=fault.__name__)
+
+    def _targets(self, fault, dice):
+        if fault in _OF_NODES + _OF_LINKS:
+            return dice.sample(self._cluster.nodes, 3)
+        return [self._cluster.archive if fault in _OF_ARCHIVE else self._cluster]
 
     async def _free(self, choices):
         while True:

@@ -11,6 +11,8 @@ import samedeal_client as sd
 from samedeal_protocol import messages
 from samedeal_protocol.games import GAMES, get_game
 
+from .accounts import use_account
+
 # Far longer than any pile-up of faults, and far shorter than a race's own clock.
 HUNG_AFTER_S = 120
 SHORT_CLOCK_S = 5
@@ -56,6 +58,7 @@ class Guest:
         self._rng = rng
         self._client = self._last_race = None
         self._dailies = list(GAMES)
+        self._wants_account = rng.random() < 0.25
 
     def __str__(self):
         return f"{self._client!r} (last in {self._last_race!r})"
@@ -104,6 +107,8 @@ class Guest:
                         ledger.counts["unavailable"] += 1
 
     async def _turn(self):
+        if self._wants_account and self._rng.random() < 0.5:
+            await use_account(self._client, self._ledger.accounts, self._rng)
         ways = self._queue, self._room, self._daily, self._house, self._watch, self._event
         (way,) = self._rng.choices(ways, (10, 4, 1, 1, 1, 3))
         # Spread over every game's queue, a small crowd would seldom meet in a rated race.

@@ -1,8 +1,11 @@
-"""Everything in the store, as plain values."""
+"""Everything in Redis, as plain values, with the archive's races under the keys that they had."""
 
 import base64
+import json
 import zlib
 from dataclasses import dataclass
+
+import psycopg
 
 from samedeal_protocol.messages import Record
 
@@ -10,10 +13,11 @@ from samedeal_protocol.messages import Record
 @dataclass
 class Snapshot:
     values: dict
+    in_redis: set
     expiring: set
 
     @classmethod
-    def take(cls, db):
+    def take(cls, db, archive_url):
         keys = db.keys("sd:*")
         reads = {
             "string": lambda pipe, key: pipe.get(key),
@@ -37,7 +41,8 @@ class Snapshot:
             for key, kind, value in zip(keys, kinds, pipe.execute(), strict=True)
             if value
         }
-        return cls(values, {key for key, life in zip(keys, lives, strict=True) if life != -1})
+        expiring = {key for key, life in zip(keys, lives, strict=True) if life != -1}
+        return cls(_archived(archive_url) | values, set(values), expiring)
 
     def under(self, kind):
         """The keys of one kind, by the rest of their names."""
@@ -54,3 +59,13 @@ class Snapshot:
             for race, fields in self.under("race").items()
             if "record" in fields
         }
+
+
+def _archived(archive_url):
+    with psycopg.connect(archive_url) as archive:
+        rows = archive.execute("SELECT race, record, fields FROM races").fetchall()
+    return {
+        f"sd:race:{race}": json.loads(zlib.decompress(fields))
+        | {"record": base64.b64encode(record)}
+        for race, record, fields in rows
+    }

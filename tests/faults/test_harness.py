@@ -113,6 +113,24 @@ def lose_a_point(evidence, record, player):
     lines[0] = lines[0].model_copy(update={"points": lines[0].points - 1})
 
 
+def lose_an_account(evidence, record, player):
+    del evidence.store.values[f"sd:player:{next(iter(evidence.ledger.accounts))}"]["handle"]
+
+
+def lose_a_new_password(evidence, record, player):
+    next(iter(evidence.ledger.accounts.values())).passwords = ["one that was never stored"]
+
+
+def count_a_run_twice(evidence, record, player):
+    totals = evidence.store.values[f"sd:totals:{player}"]
+    runs, rest = totals[record.game].split(" ", 1)
+    totals[record.game] = f"{int(runs) + 1} {rest}"
+
+
+def leave_a_race_in_redis(evidence, record, player):
+    evidence.store.in_redis.add(f"sd:race:{record.race}")
+
+
 def log_a_traceback(evidence, record, player):
     evidence.logs["node2"] += "Traceback (most recent call last):\n"
 
@@ -132,6 +150,10 @@ PLANTED = {
     raise_a_score: "bad replay",
     leave_a_ticket: "leak",
     lose_a_point: "wrong points",
+    lose_an_account: "lost account",
+    lose_a_new_password: "lost account",
+    count_a_run_twice: "wrong statistics",
+    leave_a_race_in_redis: "leak",
     log_a_traceback: "error logged",
 }
 
