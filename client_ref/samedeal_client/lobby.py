@@ -24,6 +24,8 @@ class Lobby:
         self._link = link
         self._me = ""
         self._open: dict[str, Race] = {}
+        #: Those that were open at the latest `welcome`, which knows nothing of any that came since.
+        self._open_at_welcome: list[Race] = []
         self._latest: Race | None = None
         #: The latest race, until a caller has been handed it.
         self._not_handed_over: Race | None = None
@@ -38,6 +40,7 @@ class Lobby:
         match message:
             case messages.Welcome():
                 self._me = message.player.id
+                self._open_at_welcome = list(self._open.values())
                 self.rematch_offer = None
                 if self.room and message.room != self.room.code:
                     self.room = None
@@ -65,7 +68,7 @@ class Lobby:
         """After a reconnect, ask for the result of each open race that `welcome` doesn't name."""
         if (welcome.race and welcome.race not in self._open) or (welcome.room and not self.room):
             raise Dropped("the server broke off in the middle of resuming")
-        for race in list(self._open.values()):
+        for race in self._open_at_welcome:
             if race.id == welcome.race:
                 self._latest = race
                 continue

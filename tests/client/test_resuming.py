@@ -8,6 +8,7 @@ import pytest
 
 import samedeal_client as samedeal
 from samedeal_client import connection
+from samedeal_protocol import messages
 from samedeal_protocol.games import Run, get_game
 from tests.rig.races import FIRST_GAMES, secret_line, winnable
 from tests.rig.waiting import eventually
@@ -71,6 +72,7 @@ async def test_a_start_across_a_loss_starts_one_race(
     client = await player(line, bot=True)
     getattr(line, loss)("race_start" if answered else start)
     race = await getattr(client, start)("blondes_and_brunettes")
+    await race.move("draw")
     await race.play(lambda board: None)
     assert line.spent and line.requests[start] == 1
     assert [past.race for past in (await client.profile()).races] == [race.id]
@@ -251,3 +253,20 @@ async def test_a_whole_race_on_a_flaky_server(start_server, player, game):
     stock = get_game(game).deal(record.seed).stock
     assert [run.moves for run in record.runs] == [["draw"] * stock] * 2
     assert [len(race.history) for race in races] == [stock] * 2
+
+
+async def test_a_race_that_starts_just_after_a_reconnect_is_played(shared_server, relay, player):
+    line = await relay(shared_server)
+    host, guest = await player(line), await player(shared_server)
+    room, events = await host.create_room("bobby"), host.events()
+    # The greeting ends with a ping, so it is still going on when the race starts.
+    line.held_back = "ping"
+    line.cut()
+    async for event in events:
+        if isinstance(event, messages.Welcome):
+            await guest.join_room(room.code)
+        if isinstance(event, messages.Board):
+            break
+    line.held_back = None
+    await eventually(lambda: host.connected, "the greeting to end")
+    assert host.race and await host.race.move("draw")
