@@ -35,7 +35,7 @@ class Evidence:
 
 
 async def run(folder, *, seed, races, faults, players, sentinel=False, kinds=None, watch=None):
-    """Go on until there have been both so many races and so many faults, event points and an account.
+    """Go on until there have been so many races and faults, points in an event, and an account.
 
     `watch` is called every second with those two counts.
     """

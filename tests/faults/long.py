@@ -1,6 +1,7 @@
 """The long run of the fault harness: `python -m tests.faults.long`, or `make faults`."""
 
 import asyncio
+import pprint
 import shutil
 import signal
 import sys
@@ -71,6 +72,7 @@ def main(
     for finding in broken[:_MOST_SHOWN]:
         print(f"\n{finding.kind}: {finding.detail}")
     if broken:
+        (folder / "store.txt").write_text(pprint.pformat(evidence.store.values, width=200))
         raise typer.Exit(1)
     shutil.rmtree(folder)
 

@@ -173,7 +173,6 @@ class Guest:
                 await _for_a_while(client.next_event_race(event, wait=False))
                 if client.race:
                     await self._play(client.race)
-                    self._patience.reschedule(asyncio.get_running_loop().time() + HUNG_AFTER_S)
             await client.leave_event(event)
         # Its answer comes after the `race_start` of a race that was dealt just before.
         await client.leave_queue()
@@ -197,6 +196,7 @@ class Guest:
                 self._ledger.counts["watched"] += bool(watched.end)
 
     async def _play(self, race):
+        self._patience.reschedule(asyncio.get_running_loop().time() + HUNG_AFTER_S)
         self._last_race, rng = race, self._rng
         run = self._ledger.runs[race.id, self._client.player.id]
         # NotFound: the store has lost the race, which the checker will see for itself.
