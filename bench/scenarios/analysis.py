@@ -22,7 +22,8 @@ MOST_MISSED_PERCENT = 20.0
 LONGEST_OPENING = 30
 # How many moves are tried on one line, and the positions that proving one of them lost may take.
 PLANTINGS = 60
-PROOF_POSITIONS = {"bobby": 4_000, "blondes_and_brunettes": 1_000}
+MOST_IN_STOCK = {"bobby": 52, "blondes_and_brunettes": 6}
+PROOF_POSITIONS = {"bobby": 4_000, "blondes_and_brunettes": 500}
 
 
 async def measure(options: Options) -> list[Figure]:
@@ -120,11 +121,12 @@ def _planted_runs(game: Game) -> Iterator[tuple[str, list[str], int, int]]:
 
 
 def _losing_move(track: Track, first: int, rng: Random) -> tuple[int, str] | None:
-    """A move, from anywhere along the line, that is proved to lose."""
+    """A move, from anywhere along the line that a proof can reach, that is proved to lose."""
     game = track.game
     others = [
         (at, move)
         for at in range(first, len(track.moves))
+        if track.boards[at].stock <= MOST_IN_STOCK[game.id]
         for move in track.boards[at].legal()
         if move != track.moves[at]
     ]

@@ -1,6 +1,7 @@
 """Finished runs to look back at."""
 
-from samedeal_protocol.games import Run, get_game
+from samedeal_protocol.games import Run, commitment, get_game
+from samedeal_protocol.messages import Player, Record, RunRecord
 from tests.rig.races import winnable
 
 
@@ -24,3 +25,21 @@ def thrown_away():
     while turns := [move for move in run.board.legal() if move in ("draw", "redeal")]:
         run.play(turns[0])
     return run
+
+
+def record_of(game, seed, *logs, solution=None, **more):
+    """A race of the players p0, p1 and so on, who make a move a second."""
+    runs = [
+        RunRecord(
+            player=Player(id=f"p{number}", name=f"Player {number}", bot=False),
+            place=number + 1,
+            score=run.score,
+            time_ms=1000 * run.seq,
+            outcome=run.outcome or "stopped",
+            moves=run.moves,
+            times_ms=[1000 * seq for seq in range(1, run.seq + 1)],
+        )
+        for number, run in enumerate(Run(game, seed, log) for log in logs)
+    ]
+    deal = {"game": game.id, "seed": seed, "commitment": commitment(game.id, seed)}
+    return Record(version=1, race="r", mode="room", solution=solution, runs=runs, **deal, **more)
