@@ -24,8 +24,9 @@ class Options:
     hogs: int = _option(480, 16, "connections of the client beside a bystander")
     races: int = _option(200, 1, "rated races to play for each game")
     deals: int = _option(200, 1, "deals to prove for each game")
-    analyses: int = _option(2, 0, "lost runs to analyse for each game")
-    planted: int = _option(10, 0, "losing moves to plant in each of two games; the target has 200")
+    analyses: int = _option(10, 0, "lost runs to analyse for each game")
+    planted: int = _option(200, 0, "losing moves to plant in each of two games")
+    endings: int = _option(10, 0, "deals of each game whose endings get a plain search")
     board: int = _option(1_000_000, 1000, "players on a leaderboard; a tenth is the smaller one")
     cheats: int = _option(30, 1, "simulated cheats of each kind; honest kinds have five times that")
     soak_seconds: float = _option(600.0, 1, "length of the soak")
@@ -48,6 +49,7 @@ QUICK: dict[str, Any] = {
     "deals": 5,
     "analyses": 1,
     "planted": 2,
+    "endings": 1,
     "board": 2_000,
     "cheats": 1,
     "soak_seconds": 5.0,

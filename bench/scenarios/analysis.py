@@ -1,4 +1,4 @@
-"""What analysing a run costs, and how often it names a losing move that was planted."""
+"""What analysing a run costs, how often it names a planted move, and whether "lost" is true."""
 
 import itertools
 import time
@@ -6,12 +6,13 @@ from collections.abc import Iterator
 from random import Random
 from statistics import median
 
+from bench.endings import endings, hold_against_plain_search
 from bench.options import Options
 from bench.report import BenchError, Figure, note
 from samedeal_protocol.analysis import analyse
 from samedeal_protocol.analysis.effort import effort_for
 from samedeal_protocol.analysis.last_win import LastWin
-from samedeal_protocol.analysis.track import Track, after, wins
+from samedeal_protocol.analysis.track import Track, after, taking_back, wins
 from samedeal_protocol.games import Board, Game, Run, commitment, get_game, house_run
 from samedeal_protocol.messages import Player, Record, RunRecord
 
@@ -22,8 +23,10 @@ MOST_MISSED_PERCENT = 20.0
 LONGEST_OPENING = 30
 # How many moves are tried on one line, and the positions that proving one of them lost may take.
 PLANTINGS = 60
-MOST_IN_STOCK = {"bobby": 52, "blondes_and_brunettes": 6}
 PROOF_POSITIONS = {"bobby": 4_000, "blondes_and_brunettes": 500}
+# With more in the stock, a move in Blondes and Brunettes can seldom be proved to lose.
+MOST_IN_STOCK = {"bobby": 52, "blondes_and_brunettes": 6}
+PLAIN_POSITIONS = 1_000
 
 
 async def measure(options: Options) -> list[Figure]:
@@ -36,7 +39,18 @@ async def measure(options: Options) -> list[Figure]:
             figures.append(Figure(f"{game.id}: CPU per run", "s", [seconds], target))
         if options.planted and game.id in PLANTED_IN:
             figures += _find_planted(game, options.planted)
+        if options.endings:
+            figures += _check_endings(game, options.endings)
     return figures
+
+
+def _check_endings(game: Game, deals: int) -> list[Figure]:
+    won, lost, disputed = hold_against_plain_search(game, endings(game, deals), PLAIN_POSITIONS)
+    return [
+        Figure(f"{game.id}: endings that a plain search wins", "boards", [won]),
+        Figure(f"{game.id}: endings that it proves lost", "boards", [lost]),
+        Figure(f"{game.id}: other verdicts on those", "boards", [len(disputed)], 0),
+    ]
 
 
 def _seconds_a_run(game: Game, runs: int) -> float:
@@ -141,5 +155,5 @@ def _losing_move(track: Track, first: int, rng: Random) -> tuple[int, str] | Non
 
 
 def _reversible(board: Board, move: str) -> bool:
-    back = after(board, [move, "-".join(reversed(move.split("-")))])
-    return back is not None and back.piles == board.piles
+    moved = after(board, [move])
+    return moved is not None and taking_back(board, move, moved) is not None

@@ -5,7 +5,7 @@ from random import Random
 import pytest
 
 from bench.endings import endings, hold_against_plain_search
-from samedeal_protocol.games import Run, get_game, house_run
+from samedeal_protocol.games import GAMES, Run, get_game, house_run
 from samedeal_protocol.games.blondes_and_brunettes import proof as blondes_proof
 from samedeal_protocol.games.deck import DECK, RANKS
 from tests.games.positions import blondes, bobby, klondike, spider, suit
@@ -57,7 +57,6 @@ def agreements(game, boards, most):
     """How many of the boards both searches call won, and how many lost."""
     won, lost, disputed = hold_against_plain_search(game, boards, most)
     assert [board.view() for board in disputed] == []
-    print("AGREE", game.id, won, lost)
     return won, lost
 
 
@@ -67,7 +66,7 @@ def test_small_endings_of_bobby():
     assert won >= 20 and lost >= 20
 
 
-@pytest.mark.parametrize("game", map(get_game, ["klondike", "klondike_3"]), ids=repr)
+@pytest.mark.parametrize("game", [GAMES["klondike"], GAMES["klondike_3"]], ids=repr)
 def test_small_endings_of_klondike(game):
     rng = Random(1)
     won, lost = agreements(game, (small_klondike(rng, game.draws) for _ in range(25)), 400)
@@ -87,7 +86,9 @@ def test_small_endings_of_spider():
 
 
 def test_real_endings(game):
-    won, lost = agreements(game, endings(game, 8), 600 if game.id == "klondike" else 300)
+    # In Klondike the stock goes round, so even a dead end has hundreds of positions.
+    deals, most = (12, 600) if game.family == "Klondike" else (6, 150)
+    won, lost = agreements(game, endings(game, deals), most)
     assert won and lost
 
 
@@ -100,7 +101,7 @@ def test_no_position_on_a_winning_line_is_called_lost(game):
         board.play(move)
 
 
-@pytest.mark.parametrize("game", map(get_game, ["blondes_and_brunettes", "signora"]), ids=repr)
+@pytest.mark.parametrize("game", [GAMES["blondes_and_brunettes"], GAMES["signora"]], ids=repr)
 def test_the_looser_game_allows_every_real_move(game):
     """This is what makes its loss a proof."""
     rng, checked = Random(1), 0

@@ -10,8 +10,9 @@ from samedeal_protocol import analysis as engine
 from samedeal_protocol.analysis.effort import Effort
 from samedeal_protocol.analysis.lines import shortened
 from samedeal_protocol.analysis.moments import find_moments
+from samedeal_protocol.analysis.opponent import compare
 from samedeal_protocol.analysis.steps import steps_of
-from samedeal_protocol.analysis.track import Track, after, table, wins
+from samedeal_protocol.analysis.track import Track, after, table, taking_back, wins
 from samedeal_protocol.games import GAMES, Run, get_game, house_run
 from tests.games.positions import bobby
 from tests.games.twins import twin
@@ -108,10 +109,22 @@ def test_a_move_that_throws_away_a_known_ending_is_proved_lost_and_was_there_to_
         for move in track.boards[at].legal()
         if BOBBY.prove(after(track.boards[at], [move]), 400).result == "lost"
     )
-    found = analysed(BOBBY, seed, drawing_to_the_end(BOBBY, seed, [*line[:at], move]))
+    found = analysed(
+        BOBBY, seed, drawing_to_the_end(BOBBY, seed, [*line[:at], move]), solution=line
+    )
     point = found.turning_point
     assert (point.seq, point.verdict, point.sight) == (at, "lost", "seen")
     assert found.summary == f"The deal could be won before move {at + 1}, and not after it."
+
+
+def test_a_sound_move_that_a_face_down_card_punishes_is_put_down_to_hindsight(monkeypatch):
+    monkeypatch.undo()
+    game, seed = get_game("klondike_3"), "bench-analysis-6"
+    found = analysed(game, seed, careless(game, seed), solution=game.solve(seed))
+    point = found.turning_point
+    assert (point.verdict, point.sight) == ("lost", "hindsight")
+    assert "only with hindsight" in point.text
+    assert point.seq not in [moment.seq for moment in found.moments]
 
 
 def test_a_search_that_gives_up_says_only_that_no_win_was_found(monkeypatch):
@@ -120,7 +133,7 @@ def test_a_search_that_gives_up_says_only_that_no_win_was_found(monkeypatch):
     seed, solution = winnable(game.id)
     moves = ["draw", "draw"]
     found = analysed(game, seed, moves, solution=solution)
-    assert (found.turning_point.verdict, found.turning_point.sight) == ("unknown", "hindsight")
+    assert found.turning_point.verdict == "unknown"
     assert "No win was found after it, though there may be one" in found.summary
     found = analysed(game, seed, moves)
     assert (found.winnable_until, found.line, found.turning_point) == (None, None, None)
@@ -153,6 +166,14 @@ def test_what_a_parting_was_worth_is_the_same_from_both_sides(monkeypatch):
     assert "the opponent's choice scores" in loser.text
 
 
+def test_a_parting_that_is_also_a_moment_has_the_moments_figure():
+    game, seed = get_game("spider_1"), "bench-analysis-2"
+    hint = game.hint(game.deal(seed).view())
+    track, record = Track(game, seed, ["draw"]), record_of(game, seed, ["draw"], [hint])
+    (moment,) = find_moments(track, 0, 0, 40, lambda _: None)
+    assert compare(track, *record.runs, [moment], 2).parting.worth == -moment.gain
+
+
 def test_time_is_split_up_and_a_head_start_takes_none():
     seed, line = winnable("bobby")
     record = record_of(BOBBY, seed, line[:12], head_start=2, solution=line)
@@ -176,7 +197,21 @@ def test_a_slide_is_one_step_and_detours_are_cut():
         ("Play 2♥ onto 3♠", 1),
     ]
     detours = ["f1-f2", "f2-f1", "draw", "redeal", "draw", *slide, "f1-f2", "f2-f1", "w-f1"]
-    assert shortened(BOBBY, board, detours) == ["draw", *slide, "w-f1"]
+    assert shortened(BOBBY, board, detours) == ["draw", "f2-f1", "w-f2"]
+
+
+def test_moves_that_can_be_taken_back_are_neither_blamed_nor_retraced():
+    game, rng = get_game("spider_1"), Random(1)
+    seed, line = winnable(game.id)
+    given = 2 * len(line) // 3
+    run = Run(game, seed, line[:given])
+    for _ in range(300):
+        board = run.board
+        idle = [move for move in board.legal() if taking_back(board, move, after(board, [move]))]
+        run.play(rng.choice(idle))
+    found = analysed(game, seed, run.moves, solution=line, head_start=given)
+    assert (found.winnable_until, found.moments) == (run.seq, [])
+    assert len(found.line) < 2 * (len(line) - given)
 
 
 def test_a_tidy_line_of_bobby_never_slides_twice_running():

@@ -72,7 +72,7 @@ def analyse(
 
         record, run, found = asyncio.run(read(server, invite, ask))
     if as_json:
-        print(found.model_dump_json(ensure_ascii=True))
+        print(found.model_dump_json(ensure_ascii=True, exclude={"ref"}))
         return
     _print(found, run, whole_line)
     if player is None and len(record.runs) > 1:
@@ -82,7 +82,7 @@ def analyse(
 def _is_file(text: str) -> bool:
     """A path that doesn't exist counts too, so that a slip in it isn't sent to a server."""
     path = Path(text)
-    return text == "-" or os.path.exists(text) or path.suffix.isalpha() or len(path.parts) > 1
+    return text == "-" or os.path.exists(text) or path.suffix[1:].isalpha() or len(path.parts) > 1
 
 
 def _chosen(record: Record, wanted: str | None, server: str) -> RunRecord:

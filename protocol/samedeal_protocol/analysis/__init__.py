@@ -61,7 +61,7 @@ def analyse(record: Record, player: str, on_progress: OnProgress | None = None) 
 
     report = progress.stage("opponent")
     other = next((other for other in record.runs if other is not run), None)
-    opponent = compare(track, run, other, effort.samples) if other else None
+    opponent = compare(track, run, other, moments, effort.samples) if other else None
     report(1)
     return Analysis(
         race=record.race,

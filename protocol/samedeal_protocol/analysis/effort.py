@@ -15,7 +15,7 @@ class Effort(NamedTuple):
 _USUAL = Effort(positions=800, samples=32)
 _BY_FAMILY = {
     "Bobby": Effort(positions=3000, samples=48),
-    "Blondes and Brunettes": Effort(positions=800, samples=96),
+    "Blondes and Brunettes": Effort(positions=640, samples=72),
     "Spider": Effort(positions=2000, samples=40),
 }
 

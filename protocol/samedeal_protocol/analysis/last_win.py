@@ -8,11 +8,11 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import count
 from typing import NamedTuple
 
-from ..games import Board, CardMove, card_move
+from ..games import Board
 from ..games.board import NO_LIMIT
 from .lines import shortened
 from .steps import TURNS
-from .track import Track, after, table, wins
+from .track import Track, table, taking_back, wins
 
 
 class _Round(NamedTuple):
@@ -42,13 +42,15 @@ class LastWin:
         self._given_up: dict[int, int] = {}
         self.won = -1
         self.line: list[str] = []
+        # Whether the line begins by taking back the player's moves, which a new one needn't.
+        self._retraces = False
         #: Past the last position, until a loss is proved.
         self.lost = len(track.boards)
 
     def offer(self, at: int, line: Sequence[str]) -> None:
         """Take a line that may win from a position, and follow the run as far as it still does."""
         if at > self.won and wins(self._track.boards[at], line):
-            self.won, self.line = at, list(line)
+            self.won, self.line, self._retraces = at, list(line), False
             self._follow()
 
     def search(self, quick: int, report: Callable[[float], None]) -> None:
@@ -72,11 +74,18 @@ class LastWin:
             if tries_left > 0:
                 self._judge(won + 1, positions)
             if self.won == won >= 0:
-                self.line = shortened(self._track.game, self._track.boards[won], self.line)
+                self._shorten(positions)
                 # The shorter line may begin with the very move that was played.
                 self._follow()
             if self.won == won:
                 return
+
+    def _shorten(self, positions: int) -> None:
+        game, board = self._track.game, self._track.boards[self.won]
+        lines = [self.line]
+        if self._retraces and (fresh := game.judge(board, positions).line):
+            lines.append(fresh)
+        self.line, self._retraces = shortened(game, board, min(lines, key=len)), False
 
     def _follow(self) -> None:
         boards, moves = self._track.boards, self._track.moves
@@ -84,6 +93,7 @@ class LastWin:
             mended = _mended(boards[at], moves[at], boards[at + 1], self.line)
             if mended is None:
                 return
+            self._retraces |= len(mended) > len(self.line)
             self.won, self.line = at + 1, mended
 
     def _tries(self, part: _Round) -> Iterator[int]:
@@ -130,15 +140,13 @@ def _mended(before: Board, move: str, board: Board, line: list[str]) -> list[str
 
 def _way_back(before: Board, move: str, board: Board) -> list[str] | None:
     """Moves that take back a move: the same cards returned, or the stock turned right round."""
-    wanted = table(before)
-    if carried := card_move(move):
-        way = [str(CardMove(carried.target, carried.source, carried.count))]
-        back = after(board, way)
-        return way if back and table(back) == wanted else None
-    way, board = [], board.copy()
+    if move not in TURNS:
+        reverse = taking_back(before, move, board)
+        return [reverse] if reverse else None
+    way, board = list[str](), board.copy()
     while board.redeals == NO_LIMIT and len(way) < _MOST_TURNS:
         way.append(TURNS[not board.stock])
         board.play(way[-1])
         if board.stock == before.stock:
-            return way if table(board) == wanted else None
+            return way if table(board) == table(before) else None
     return None

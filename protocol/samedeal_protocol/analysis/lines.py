@@ -1,15 +1,18 @@
 """Taking the needless moves out of a winning line."""
 
 from collections.abc import Iterator
+from itertools import takewhile
 
 from ..games import Board, CardMove, Game, card_move
+from .steps import TURNS
 from .track import table, wins
 
 
 def shortened(game: Game, board: Board, line: list[str]) -> list[str]:
     """A winning line that visits no position twice, and that no single cut makes shorter.
 
-    A cut drops a move, or a move and its taking back, or makes one move of two of the same card.
+    A cut drops a move, a move and its taking back, or a pass through the stock that plays nothing;
+    or it makes one move of two of the same card.
     """
     line = game.tidy(board, _without_loops(board, line))
     while len(shorter := _without_loops(board, _cut(board, line))) < len(line):
@@ -48,6 +51,8 @@ def _cuts(board: Board, line: list[str]) -> Iterator[list[str]]:
     yield line[1:]
     first = card_move(line[0])
     if first is None:
+        if idle := _idle_pass(board, line):
+            yield line[idle:]
         return
     found = _next_move_of(board, first, line)
     if found is None:
@@ -60,6 +65,16 @@ def _cuts(board: Board, line: list[str]) -> Iterator[list[str]]:
         direct = str(CardMove(first.source, second.target, second.count))
         yield [*between, direct, *rest]
         yield [direct, *between, *rest]
+
+
+def _idle_pass(board: Board, line: list[str]) -> int:
+    """How many of a line's first moves only turn the stock right round."""
+    turned = board.copy()
+    for count, move in enumerate(takewhile(TURNS.__contains__, line), 1):
+        turned.play(move)
+        if turned.stock == board.stock:
+            return count
+    return 0
 
 
 def _next_move_of(board: Board, first: CardMove, line: list[str]) -> tuple[int, CardMove] | None:

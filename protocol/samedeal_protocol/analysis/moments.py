@@ -9,7 +9,7 @@ from ..games import Memory
 from ..messages import Moment
 from .choices import Weighing, choice, is_slide, turn
 from .steps import first_step, told
-from .track import Track, after, table
+from .track import Track, after, table, taking_back
 
 MOST_MOMENTS = 3
 # In a longer run, only so many choices are looked at, evenly spread.
@@ -64,10 +64,12 @@ def find_moments(
 
 
 def _choices(track: Track, first: int) -> Iterator[int]:
-    """The positions at which there was a choice to make, each only once."""
+    """The positions at which there was a choice that could cost something, each only once."""
     seen = set()
     for at in range(first, len(track.moves)):
-        board = track.boards[at]
+        board, move = track.boards[at], track.moves[at]
+        if not is_slide(track.game, move) and taking_back(board, move, track.boards[at + 1]):
+            continue
         sliding = at > first and is_slide(track.game, track.moves[at - 1])
         if not sliding and len(board.legal()) > 1 and (name := table(board)) not in seen:
             seen.add(name)

@@ -2,25 +2,27 @@
 
 from random import Random
 
-from ..messages import Comparison, Parting, RunRecord
+from ..messages import Comparison, Moment, Parting, RunRecord
 from .choices import Weighing, choice, is_slide, turn
 from .steps import first_step, told
 from .timing import clock, time_use
 from .track import Track, table
 
 
-def compare(track: Track, run: RunRecord, other: RunRecord, samples: int) -> Comparison:
+def compare(
+    track: Track, run: RunRecord, other: RunRecord, moments: list[Moment], samples: int
+) -> Comparison:
     theirs = Track(track.game, track.seed, other.moves)
     return Comparison(
         player=other.player,
         score=other.score,
-        parting=_parting(track, theirs, samples),
+        parting=_parting(track, theirs, moments, samples),
         time=time_use(other),
         text=_pace(track, run, theirs, other),
     )
 
 
-def _parting(track: Track, theirs: Track, samples: int) -> Parting | None:
+def _parting(track: Track, theirs: Track, moments: list[Moment], samples: int) -> Parting | None:
     """The last position that both runs had. Before it, they differed at most in their route."""
     game = track.game
     their_places = {table(board): at for at, board in enumerate(theirs.boards)}
@@ -42,7 +44,12 @@ def _parting(track: Track, theirs: Track, samples: int) -> Parting | None:
     elif not other:
         text = f"The runs were level until the opponent's ended, before move {track.number(at)}."
     else:
-        worth = _worth(track, at, own, other, samples)
+        # One choice has one figure: a moment may have weighed these very moves.
+        step = first_step(game, board, other)
+        gains = [each.gain for each in moments if (each.seq, each.better) == (track.seqs[at], step)]
+        worth = (
+            -gains[0] if gains and step.moves == other else _worth(track, at, own, other, samples)
+        )
         text = (
             f"The runs parted at move {track.number(at)}, which was to {told(game, board, own)}. "
             f"The opponent chose to {told(game, board, other)}. {_verdict(worth)}"

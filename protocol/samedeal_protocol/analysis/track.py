@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from copy import deepcopy
 
-from ..games import UNDO, Board, Game, Memory, MoveError, Run
+from ..games import UNDO, Board, CardMove, Game, Memory, MoveError, Run, card_move
 
 
 class Track:
@@ -66,6 +66,15 @@ def after(board: Board, moves: Iterable[str]) -> Board | None:
     except MoveError:
         return None
     return board
+
+
+def taking_back(before: Board, move: str, board: Board) -> str | None:
+    """The move that returns the same cards and restores the position, if there is one."""
+    if carried := card_move(move):
+        reverse = str(CardMove(carried.target, carried.source, carried.count))
+        if (back := after(board, [reverse])) and table(back) == table(before):
+            return reverse
+    return None
 
 
 def wins(board: Board, line: Iterable[str]) -> bool:
