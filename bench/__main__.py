@@ -65,7 +65,7 @@ SCENARIOS = {
         fair_play,
     )
 }
-ONLY_BY_NAME = ("lag", "soak", "fair_play")
+ONLY_BY_NAME = ("analysis", "lag", "soak", "fair_play")
 SPARE_FILES = 1000
 
 
@@ -115,7 +115,7 @@ def _arguments() -> dict[str, Any]:
         "scenarios",
         nargs="*",
         metavar="SCENARIO",
-        help="by default, all but lag, soak and fair_play",
+        help=f"by default, all but {', '.join(ONLY_BY_NAME)}",
     )
     add("--quick", action="store_true", help="tiny sizes, to see that everything runs")
     add("--json", action="store_true", help="print JSON in place of tables")
