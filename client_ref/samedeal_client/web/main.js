@@ -144,5 +144,5 @@ session.resumed.on((race) => {
 applySettings();
 mountShell(session);
 navigated.on(showPage);
-startRouting();
+startRouting(Object.keys(PAGES));
 session.tableLoaded = loadAhead().catch(() => {});

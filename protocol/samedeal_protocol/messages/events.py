@@ -120,6 +120,7 @@ class GetEventResults(Message):
     event: EventKey
     round: int | None = optional("Only this round's.")
     player: Id | None = optional("Only those of the player with this id.")
+    offset: int | None = optional("Runs to skip.", ge=0, le=2**31)
 
 
 class GetSeries(Message):
@@ -255,6 +256,7 @@ class EventResults(Message):
     type: Literal["event_results"] = "event_results"
     event: EventId
     results: list[EventResult] = Field(description="Up to 500: the latest round first, best first.")
+    next_offset: int | None = optional("If there are more: the `offset` at which they start.")
 
 
 class Series(Message):

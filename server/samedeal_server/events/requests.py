@@ -131,9 +131,7 @@ class EventLookups(Feature):
 
     @handles(m.GetEventResults, access=Access.VISITORS, costly=True)
     async def get_results(self, connection: Connection, ask: m.GetEventResults) -> m.EventResults:
-        id = await self._find(connection, ask.event)
-        results = (await self._reader.read(id)).results(ask.round, ask.player)
-        return m.EventResults(ref=ask.ref, event=id, results=results)
+        return (await self._reader.read(await self._find(connection, ask.event))).results(ask)
 
     @handles(m.GetSeries, access=Access.VISITORS, costly=True)
     async def get_series(self, connection: Connection, ask: m.GetSeries) -> m.Series:
@@ -150,7 +148,7 @@ class EventLookups(Feature):
     async def get_csv(self, connection: Connection, ask: m.GetEventCsv) -> m.EventCsv:
         id = await self._find(connection, ask.event)
         if ask.series:
-            text = standings_csv(season_table(await self._read_series(id)))
+            text = standings_csv(season_table(await self._read_series(id), most=None))
         else:
             standings = await self._reader.read(id)
             text = standings_csv(standings.message().standings, standings.event.counted)

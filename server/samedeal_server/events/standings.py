@@ -70,23 +70,29 @@ class Standings:
             doubled=form.doubled or None,
         )
 
-    def results(self, round: int | None, player: str | None) -> list[m.EventResult]:
+    def results(self, ask: m.GetEventResults) -> m.EventResults:
         counted = [
             earned
             for id in self.ranks
             for earned in self.scoreboard.forms[id].earned
-            if player in (None, id) and round in (None, earned.run.round)
+            if ask.player in (None, id) and ask.round in (None, earned.run.round)
         ]
         counted.sort(key=lambda earned: (-earned.run.round, earned.place))
-        return [
+        start = ask.offset or 0
+        end = start + MOST_PLAYERS
+        results = [
             m.EventResult(
                 **run.model_dump(include={"round", "race", "game", "score", "time_ms", "outcome"}),
                 player=self.players[run.player],
                 place=place,
                 points=points,
             )
-            for run, place, points in counted[:MOST_PLAYERS]
+            for run, place, points in counted[start:end]
         ]
+        rest = end if end < len(counted) else None
+        return m.EventResults(
+            ref=ask.ref, event=self.event.event, results=results, next_offset=rest
+        )
 
 
 class EventReader:
@@ -138,12 +144,12 @@ class EventReader:
         return EventState.model_validate(event | results)
 
 
-def season_table(series: StoredSeries) -> list[m.EventTotal]:
+def season_table(series: StoredSeries, most: int | None = MOST_PLAYERS) -> list[m.EventTotal]:
     sums: dict[str, Total] = {}
     for totals in series.totals:
         for player in sorted(totals.keys() & series.players.keys()):
             sums[player] = sums.get(player, Total()).plus(totals[player]._replace(played=1))
     return [
         m.EventTotal(rank=rank, player=series.players[player], **sums[player]._asdict())
-        for rank, player in ranked(sums)[:MOST_PLAYERS]
+        for rank, player in ranked(sums)[:most]
     ]

@@ -19,7 +19,7 @@ const EVERY_MS = 10_000;
 const query = new URLSearchParams(location.search);
 const resource = location.pathname.replace(`${path()}embed/`, "api/") + location.search;
 const changed = new Emitter();
-/** @type {{answer?: Leaderboard | EventInfo, problem?: string}} */
+/** @type {{answer?: Leaderboard | EventInfo, problem?: string, refused?: boolean}} */
 let known = {};
 
 /** @param {Leaderboard} page */
@@ -53,7 +53,10 @@ function standings(event) {
   ];
 }
 
-/** A fault that may pass leaves the last table up. The browser sends the ETag by itself. */
+/**
+ * A fault that may pass leaves the last table up. The browser sends the ETag by itself.
+ * @returns {Promise<typeof known>}
+ */
 async function read() {
   const key = new URLSearchParams(location.hash.slice(1)).get("key");
   try {
@@ -63,15 +66,19 @@ async function read() {
     });
     const body = await response.json();
     if (response.ok) return { answer: body };
-    if (response.status < 429) return { problem: body.message };
+    if (body.type === "error") {
+      const refused = !["rate_limited", "unavailable"].includes(body.code);
+      return { answer: refused ? undefined : known.answer, problem: body.message, refused };
+    }
   } catch {
-    // The network or a proxy has failed, which is told as the server's own failures are.
+    // The network or a proxy has failed.
   }
   return { answer: known.answer, problem: "The server isn't answering. Trying again…" };
 }
 
 async function refresh() {
-  if (document.hidden && known.answer) return;
+  // Asking again for an event that is gone would use up the reader's allowance of wrong codes.
+  if (known.refused || (document.hidden && known.answer)) return;
   known = await read();
   changed.emit();
 }

@@ -21,6 +21,9 @@ const SECRET_PAGES = ["key", "invite", "recover"];
 /** The site's own path, which ends in a slash. A proxy may have put it under another. */
 const ROOT = new URL(".", document.baseURI).pathname;
 
+/** @type {string[]} The pages that have a path. Any other address may be a secret one, mistyped. */
+let publicPages = [];
+
 /** Emits when the player has gone to another address. */
 export const navigated = new Emitter();
 
@@ -68,8 +71,8 @@ export function go(address, replace = false) {
 /** An address after a # becomes its path, so that one copied from the address bar has a preview. */
 function arrive() {
   const { name, args, query } = currentRoute();
-  if (location.hash.startsWith("#/") && !SECRET_PAGES.includes(name)) {
-    history.replaceState(null, "", path(name, ...args) + (`${query}` && `?${query}`));
+  if (location.hash.startsWith("#/") && publicPages.includes(name)) {
+    history.replaceState(null, "", path(name, ...(name ? args : [])) + (`${query}` && `?${query}`));
   }
   navigated.emit();
 }
@@ -84,8 +87,12 @@ function followLink(event) {
   go(link.href);
 }
 
-/** Emit `navigated` for the address that the tab was opened at, and for each later one. */
-export function startRouting() {
+/**
+ * Emit `navigated` for the address that the tab was opened at, and for each later one.
+ * @param {string[]} pages The names of all of them.
+ */
+export function startRouting(pages) {
+  publicPages = pages.filter((name) => !SECRET_PAGES.includes(name));
   // Relative addresses, such as the socket's, must mean the same wherever the player goes.
   document.head.prepend(Object.assign(document.createElement("base"), { href: ROOT }));
   addEventListener("click", followLink);

@@ -17,7 +17,10 @@ log = structlog.get_logger()
 
 
 class CommonRules:
-    """HEAD works wherever GET does, browsers guess no types, and a failure is a logged 500."""
+    """HEAD works wherever GET does, browsers guess no types, and a failure is a logged 500.
+
+    No site may frame a response unless its own policy allows it.
+    """
 
     def __init__(self, app: ASGIApp) -> None:
         self._app = app
@@ -38,7 +41,9 @@ class CommonRules:
             nonlocal started
             if message["type"] == "http.response.start":
                 started = True
-                MutableHeaders(scope=message)["X-Content-Type-Options"] = "nosniff"
+                sent = MutableHeaders(scope=message)
+                sent["X-Content-Type-Options"] = "nosniff"
+                sent.setdefault("Content-Security-Policy", "frame-ancestors 'none'")
             await send(message)
 
         try:

@@ -149,7 +149,7 @@ def _body(resource: Resource, answer: m.Message) -> Document:
 
 def _next_offset(ask: m.Message, answer: m.Message) -> int | None:
     match ask, answer:
-        case _, m.Csv(next_offset=offset):
+        case _, m.Csv(next_offset=offset) | m.EventResults(next_offset=offset):
             return offset
         case _, m.Leaderboard(offset=start, entries=entries, total=total):
             end = start + len(entries)
