@@ -1,6 +1,7 @@
 """The site as the rest of the web meets it: its links, its files and its frames."""
 
 import http.server
+import re
 import threading
 from pathlib import Path
 
@@ -10,6 +11,9 @@ from playwright.async_api import expect
 from tests.browser.tab import PHONE
 from tests.spec.pages import blocks
 from tests.web.club import evening
+
+# What a tab notes of frames from other origins, of those that are refused, and of a stopped server.
+EXPECTED_OF_FRAMES = re.compile("a request to http://127|.*frame-ancestors|Failed to load resource")
 
 
 @pytest.fixture
@@ -41,7 +45,7 @@ async def test_the_docs_frames_stay_up_to_date_and_no_other_page_is_framed(
     html = "".join(blocks("clients/http.md", "html")).replace("CODE", club.code)
     html = html.replace("https://club.example", server.http).replace("=KEY", f"={key}")
     html = html.replace("https://private.example", private.http)
-    refused = ["/", "/boards", f"/event/{club.code}", "/embed/embed.js"]
+    refused = ["/", "/boards", f"/event/{club.code}", "/embed/embed.js", "/api/games"]
     html += "".join(f'<iframe src="{server.http}{path}"></iframe>' for path in refused)
     tab = await open_tab(other_site(""))
     await tab.page.clock.install()
@@ -64,11 +68,43 @@ async def test_the_docs_frames_stay_up_to_date_and_no_other_page_is_framed(
         await expect(frame.locator("tbody bdi")).to_have_text(["<i>Ada</i>", "=Bo"])
     await expect(members.locator("main")).to_have_text("That key has been revoked.")
 
+    asked = []
+    tab.page.on("request", lambda request: asked.append(request.url))
     server.stop()
     await tab.page.clock.fast_forward(10_000)
     await expect(daily.get_by_role("status")).to_contain_text("isn't answering")
     await expect(daily.locator("tbody tr")).to_have_count(2)
-    tab.faults[:] = [fault for fault in tab.faults if "TypeError" in fault]
+    assert asked and not any(url.startswith(private.http) for url in asked)
+    tab.faults[:] = [fault for fault in tab.faults if not EXPECTED_OF_FRAMES.match(fault)]
+
+
+async def test_every_link_of_the_first_release_opens(server, redis, join, open_tab):
+    club = await evening(server, redis, join)
+    room = (await club.ada.do("create_room", game="bobby"))["code"]
+    tab = await open_tab(server.http)
+    for address, text in {
+        f"room/{room}": "Ada",
+        f"watch/room/{room}": "Ada",
+        "watch": "No public race",
+        f"watch/race/{club.race}": "=Bo",
+        f"race/{club.race}": "=Bo",
+        f"replay/{club.race}": "=Bo",
+        f"ghost/{club.race}/{club.ada.id}": "Ada",
+        "boards?game=bobby&board=daily": "=Bo",
+        f"player/{club.ada.id}": "Here since",
+        "rules/bobby": "Bobby",
+        "queue/bobby": "Cancel",
+    }.items():
+        await tab.page.goto("about:blank")
+        await tab.page.goto(f"{server.http}/#/{address}")
+        await tab.sees(text)
+        assert "#" not in tab.page.url
+
+    secret = club.bo.token
+    for address, text in (f"Key/{secret}", "no such page"), (f"key/{secret}", "Bring your"):
+        await tab.page.goto(f"{server.http}/#/{address}")
+        await tab.sees(text)
+        assert secret not in tab.page.url.partition("#")[0]
 
 
 async def test_links_of_both_kinds_open_and_tables_are_saved(start_server, redis, join, open_tab):

@@ -106,6 +106,11 @@ async def test_the_site_works_under_the_path_that_the_docs_give_it(
         await tab.sees("Send this link")
         await tab.click("Rules")
         await expect(tab.page).to_have_url(f"http://127.0.0.1:{port}/cards/rules")
+        await tab.click("Leaderboards", "Embed")
+        frame = re.search('src="(.*?)"', await tab.link("Paste this"))[1]
+        await tab.page.goto(frame)
+        whole = f"/cards/boards?game=bobby&board={frame.rpartition('/')[2]}"
+        await expect(tab.page.locator("footer a")).to_have_attribute("href", whole)
         # Before it adds the slash, the browser has asked for files at the proxy's root.
         tab.faults[:] = [fault for fault in tab.faults if "status of 503" not in fault]
     finally:

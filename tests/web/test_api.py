@@ -2,21 +2,27 @@
 
 import csv
 import io
+import itertools
 import json
 import os
 import re
 import subprocess
 import sys
 from pathlib import Path
-from urllib.parse import urljoin
+from urllib.parse import urljoin, urlsplit
 
 import pytest
 import requests
 
 from samedeal_protocol.messages.spreadsheets import MOST_ROWS
 from samedeal_server import rates
-from tests.spec.pages import blocks
+from samedeal_server.api.http.resources import RESOURCES
+from tests.archive.moving import let_go
+from tests.events.evening import organise
+from tests.rig.races import in_room, secret_seed
+from tests.spec.pages import DOCS, blocks
 from tests.web.club import evening
+from tests.web.test_previews import preview
 
 SCRIPTS = Path(sys.executable).parent
 
@@ -93,6 +99,62 @@ async def test_it_answers_and_refuses_as_the_socket_does(server, redis, join, wi
     assert http.get(last.url, headers=known).json()["player"]["name"] == "Lovelace"
 
 
+async def test_no_path_gives_away_a_deal_that_is_still_in_play(server, redis, join, http):
+    club = await evening(server, redis, join)
+    await in_room(club.ada, club.bo)
+    live = club.ada.race
+    seeds = [secret_seed(redis, race) for race in (live, club.sealed)]
+    ids = {"game": "bobby", "board": "daily", "player": club.bo.id, "event": club.event}
+    for resource, race in itertools.product(RESOURCES, (live, club.sealed)):
+        response = http.get(f"{server.http}/api{resource.path.format(**ids, race=race)}")
+        assert response.status_code == (403 if "race" in resource.in_path else 200)
+        assert not any(secret in response.text for secret in (*seeds, '"moves"', '"piles"'))
+
+
+async def test_archived_races_and_events_are_served(start_server, redis, join, http, tmp_path):
+    without = start_server()
+    server = start_server(archive_url=f"sqlite:///{tmp_path}/archive.sqlite")
+    club = await evening(server, redis, join)
+    event = f"events/{club.code}"
+    paths = [f"races/{club.race}", event, f"{event}.csv", f"{event}/results"]
+    pages = [f"/replay/{club.race}", f"/ghost/{club.race}/{club.ada.id}", f"/event/{club.code}"]
+
+    def everything():
+        responses = [http.get(f"{server.http}/api/{path}") for path in paths]
+        assert all(responses)
+        return [each.text for each in responses], [preview(server, page) for page in pages]
+
+    before = everything()
+    await let_go(redis, f"sd:race:{club.race}", f"sd:event_results:{club.event}")
+    server.stop()
+    server.start()
+    assert everything() == before
+    assert http.get(f"{server.http}/api/races/{club.sealed}").status_code == 403
+
+    for path in paths:
+        refused = http.get(f"{without.http}/api/{path}")
+        assert (refused.status_code, refused.headers["Retry-After"]) == (503, "5")
+        assert "archive" in refused.json()["message"]
+    assert preview(without, pages[0])[0] == "A solitaire race"
+    assert http.get(f"{without.http}/api/leaderboards/bobby/daily").ok
+
+
+async def test_a_long_events_results_are_whole(server, redis, join, http):
+    club = await evening(server, redis, join)
+    event = await organise(club.ada, club.ada, format="arena")
+    run = json.loads(redis.db.lindex(f"sd:event_results:{club.event}", 0)) | {"player": club.ada.id}
+    rounds = range(1, 503)
+    redis.db.rpush(f"sd:event_results:{event}", *(json.dumps(run | {"round": n}) for n in rounds))
+    first = http.get(f"{server.http}/api/events/{event}/results")
+    rest = http.get(urljoin(first.url, first.links["next"]["url"]))
+    results = first.json()["results"] + rest.json()["results"]
+    assert ([each["round"] for each in results], rest.links) == (list(reversed(rounds)), {})
+
+    [series] = redis.db.keys("sd:series:*")
+    redis.db.hset(series, "earlier", json.dumps({f"p{n}": [1, 1, 1, 1] for n in range(500)}))
+    assert len(rows(http.get(f"{server.http}/api/events/{club.event}/series.csv"))) == 502
+
+
 async def test_a_long_board_is_whole_in_its_files(server, redis, http):
     ids = [f"p{number}" for number in range(MOST_ROWS + 150)]
     redis.db.zadd("sd:board:bobby:humans:rating", {id: -place for place, id in enumerate(ids)})
@@ -147,6 +209,14 @@ async def test_an_address_is_limited_in_its_guesses_and_its_requests(start_serve
     assert http.get(f"{server.http}/api/events/{code}").ok
 
 
+def test_the_docs_list_every_path_with_its_parameters():
+    lines = (DOCS / "clients/http.md").read_text().splitlines()
+    for resource in RESOURCES:
+        path = re.sub(r"{(\w+)}", lambda name: name[1].upper(), resource.path[1:])
+        [row] = [line for line in lines if f"`{path}`" in line and line.startswith("| `")]
+        assert set(re.findall(r"`(\w+)`", row.split("|")[-2])) == set(resource.in_query), path
+
+
 async def test_the_docs_commands_print_what_they_show(start_server, redis, join, admin, tmp_path):
     server, private = start_server(), start_server(invite_key="club")
     club = await evening(server, redis, join)
@@ -173,6 +243,7 @@ async def test_schemathesis_finds_it_as_described(server, redis, join, tmp_path)
         + "".join(f'"path.{n}" = {{ dictionary = "{n}", probability = 0.5 }}\n' for n in real)
     )
     options = "--checks all --seed 17 --max-examples 10 --phases coverage,fuzzing --no-color"
+    options += " --report-har-path sent.har"
     description = f"{server.http}/api/openapi.json"
     done = subprocess.run(
         [SCRIPTS / "schemathesis", "run", description, "--url", server.http, *options.split()],
@@ -181,5 +252,9 @@ async def test_schemathesis_finds_it_as_described(server, redis, join, tmp_path)
         capture_output=True,
         text=True,
     )
-    print(done.stdout)
     assert done.returncode == 0, done.stdout + done.stderr
+    sent = json.loads((tmp_path / "sent.har").read_text())["log"]["entries"]
+    answered = [urlsplit(s["request"]["url"]).path for s in sent if s["response"]["status"] == 200]
+    for resource in RESOURCES:
+        pattern = "/api" + re.sub(r"{\w+}", "[^/.]+", resource.path)
+        assert any(re.fullmatch(pattern, path) for path in answered), resource.path

@@ -107,6 +107,8 @@ class ReadApi:
         if refusal.retry_at:
             wait_s = math.ceil((refusal.retry_at - self._store.now()) / 1000)
             headers["Retry-After"] = str(max(wait_s, 1))
+        elif status is HTTPStatus.SERVICE_UNAVAILABLE:
+            headers["Retry-After"] = "5"
         if status is HTTPStatus.UNAUTHORIZED:
             headers["WWW-Authenticate"] = "Bearer"
         error = m.Error(code=refusal.code.value, message=str(refusal), retry_at=refusal.retry_at)
