@@ -19,6 +19,7 @@ class Options:
     players: int = _option(10_000, 20, "players in a crowd; a tenth is the smaller one")
     period: float = _option(2.0, 0.01, "seconds between one player's moves in a crowd")
     reconnecting: int = _option(5_000, 2, "players who reconnect at once")
+    signing_in: int = _option(300, 1, "people who sign in over and over while others race")
     entrants: int = _option(500, 4, "players in an event; a tenth is the smaller one")
     watchers: int = _option(5_000, 20, "watchers of one open table, besides 480 of them")
     hogs: int = _option(480, 16, "connections of the client beside a bystander")
@@ -42,6 +43,7 @@ QUICK: dict[str, Any] = {
     "players": 200,
     "period": 0.2,
     "reconnecting": 100,
+    "signing_in": 10,
     "entrants": 20,
     "watchers": 40,
     "hogs": 16,
