@@ -6,6 +6,7 @@ from urllib.parse import quote
 #: A page whose address holds a secret has no path: it is named after a `#`, as in `/#/key/TOKEN`.
 PAGES = frozenset(
     {
+        "account",
         "analysis",
         "boards",
         "daily",
@@ -17,6 +18,7 @@ PAGES = frozenset(
         "replay",
         "room",
         "rules",
+        "sign-in",
         "watch",
     }
 )

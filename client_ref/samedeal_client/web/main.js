@@ -32,7 +32,10 @@ const PAGES = {
   daily: () => import("./pages/daily.js").then((m) => m.dailyPage),
   player: () => import("./pages/profile.js").then((m) => m.profilePage),
   rules: () => import("./pages/rules.js").then((m) => m.rulesPage),
-  key: () => import("./pages/links.js").then((m) => m.keyPage),
+  account: () => import("./accounts/page.js").then((m) => m.accountPage),
+  "sign-in": () => import("./accounts/signing-in.js").then((m) => m.signInPage),
+  recover: () => import("./accounts/signing-in.js").then((m) => m.recoverPage),
+  key: () => import("./accounts/signing-in.js").then((m) => m.keyPage),
   invite: () => import("./pages/links.js").then((m) => m.invitePage),
 };
 /** A tab opened on one of these takes the player's seat if it is free. On the rest it only looks. */

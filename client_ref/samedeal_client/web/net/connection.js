@@ -14,6 +14,14 @@ import { Emitter } from "./emitter.js";
  * @property {Frame<"welcome">} hello
  * @property {Frame<"identified">} identify
  * @property {Frame<"pong">} ping
+ * @property {Frame<"account">} register
+ * @property {Frame<"account">} change_password
+ * @property {Frame<"account">} new_recovery_code
+ * @property {Frame<"account">} check_recovery_code
+ * @property {Frame<"signed_in">} sign_in
+ * @property {Frame<"signed_in">} recover
+ * @property {Frame<"devices">} list_devices
+ * @property {Frame<"exported_data">} export_data
  * @property {Frame<"room">} create_room
  * @property {Frame<"hint">} get_hint
  * @property {Frame<"daily_info">} get_daily
@@ -40,6 +48,7 @@ import { Emitter } from "./emitter.js";
  */
 
 const REPLACED = 4001;
+const SIGNED_OUT = 4002;
 const BANNED = 4003;
 /** Any close but 1000 keeps our seat in a room. */
 const COMING_BACK = 4000;
@@ -55,8 +64,9 @@ const PULSES = {
   silent: 7,
   giveUp: PATIENCE_MS / PULSE_MS,
 };
-/** The server may take seconds over these, as it waits for a deal, and answers nothing meanwhile. */
-const SLOW = /^(practice|race_house|daily|past_daily|start_event)/;
+/** The server may take seconds over these, waiting for a deal or to check a password. */
+const SLOW =
+  /^(register|sign_in|recover|change_password|new_recovery|delete_account|practice|race_house|daily|past_daily|start_event)/;
 /** The server answers this when it is ready, and others meanwhile, so its wait is no silence. */
 const OUT_OF_TURN = "get_analysis";
 
@@ -254,7 +264,7 @@ export class Connection {
 
   /** @param {number} code */
   #closed(code) {
-    if (code === REPLACED || code === BANNED) {
+    if ([REPLACED, SIGNED_OUT, BANNED].includes(code)) {
       this.dismissed.emit({ banned: code === BANNED });
       this.reconnect();
       return;

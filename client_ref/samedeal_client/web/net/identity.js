@@ -10,6 +10,8 @@ import { inviteKeys } from "./pasted.js";
 import { recall, recallInTab, remember, rememberInTab } from "./saved.js";
 
 const PROTOCOL = 1;
+const UNKNOWN_TOKEN =
+  "This server doesn't know your saved player, so you are a new guest. If you have an account, sign in.";
 
 /** After a reload we are the same client, and get the seat back. A tab opened from this one isn't. */
 function clientId() {
@@ -25,6 +27,8 @@ export class Identity {
   changed = new Emitter();
   /** @type {Emitter<string>} */
   notices = new Emitter();
+  /** The token that this tab was using has been signed out, and the browser has no other. */
+  signedOut = new Emitter();
   /** @type {(wrong: boolean) => Promise<string | null>} Null when the player declines. */
   askInvite = async () => null;
 
@@ -117,8 +121,11 @@ export class Identity {
   /** @param {boolean} takeOver */
   async #sayHello(takeOver) {
     this.#wantsSeat = true;
-    const token = this.#token();
-    const known = token && (await this.#hello({ token, take_over: takeOver }).catch(ifUnknown));
+    let known = null;
+    // If this tab's token is refused, the browser may have another, which no guest must replace.
+    for (let token = this.#token(); token && !known; token = this.#token()) {
+      known = await this.#hello({ token, take_over: takeOver }).catch(ifUnknown);
+    }
     if (!known) remember("token", (await this.#helloAsGuest()).token);
     // What the player was doing follows the welcome, and so comes before this answer.
     await this.connection.send({ type: "ping" });
@@ -174,9 +181,12 @@ export class Identity {
   }
 
   #forgetToken() {
+    const wasKnown = !!this.token;
     if (recall("token") === this.#token()) remember("token", undefined);
     Object.assign(this, { token: undefined, elsewhere: null });
-    this.notices.emit("This server doesn't know your saved player, so you are a new guest.");
+    if (recall("token")) return;
+    if (wasKnown) this.signedOut.emit();
+    else this.notices.emit(UNKNOWN_TOKEN);
   }
 
   #unseat() {

@@ -7,6 +7,7 @@
  * @property {string} token
  * @property {string} name
  * @property {string} invite
+ * @property {string} declinedAccount The guest who has said no to the offer of an account.
  * @property {string} game
  * @property {string[]} games Those on offer.
  * @property {string} theme

@@ -16,7 +16,8 @@ import { Reading } from "./reading.js";
 import { remember } from "./saved.js";
 
 const RACES_KEPT = 20;
-const SAFE_TO_REPEAT = /^(get_|list_|leave_|watch|ping|sync|queue|join_room|join_event|set_name)/;
+const SAFE_TO_REPEAT =
+  /^(get_|list_|leave_|watch|ping|sync|queue|join_room|join_event|set_name|export_data)/;
 
 export class Session {
   /** @type {Promise<void> | undefined} A start waits for it, so no clock runs on an empty page. */
@@ -63,6 +64,7 @@ export class Session {
       this.changed.emit();
     });
     identity.changed.on(() => {
+      if (!identity.token) this.player = null;
       if (!identity.seated) {
         this.room = this.rematch = null;
         for (const race of this.races.values()) race.unseat();
@@ -210,6 +212,9 @@ export class Session {
       case "renamed":
         this.player = frame.player;
         remember("name", frame.player.name);
+        break;
+      case "account":
+        if (frame.player.id === this.player?.id) this.player = frame.player;
         break;
       case "games":
         remember(

@@ -4,6 +4,7 @@
 /** @import { Content } from "../ui/dom.js" */
 /** @import { Visit } from "../ui/routes.js" */
 
+import { accountOffer } from "../accounts/offer.js";
 import { chosenGame } from "../net/offered.js";
 import { remember } from "../net/saved.js";
 import { actions, button, field, form, icon, link, openDialog, textInput } from "../ui/controls.js";
@@ -123,6 +124,7 @@ export function homePage({ session, until }) {
       picker,
       h("div", "go", raceNow, howToPlay),
     ),
+    accountOffer(session, until),
     tiles,
     listed,
     h("p", "muted footnote", WINNABLE),

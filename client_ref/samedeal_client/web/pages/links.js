@@ -1,11 +1,10 @@
-// Pages that a link from elsewhere opens: a run to race, a player's key, a server's invitation.
+// Pages that a link from elsewhere opens: a run to race, and a server's invitation.
 
 /** @import { Visit } from "../ui/routes.js" */
 
 import { gameById } from "../games/registry.js";
-import { askApart } from "../net/connection.js";
-import { recall, remember, rememberInTab } from "../net/saved.js";
-import { actions, button, form, link, message, playerName, warning } from "../ui/controls.js";
+import { recall, remember } from "../net/saved.js";
+import { actions, form, link, playerName, warning } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { offerLesson } from "../ui/games.js";
 import { go, path } from "../ui/routes.js";
@@ -43,31 +42,6 @@ export async function ghostPage({ session, args: [race = "", player] }) {
       h("button", { type: "submit", class: "button primary big" }, "Race the ghost"),
     ),
     actions(link(path("rules", game.id), "How to play")),
-  );
-}
-
-/** @param {Visit} visit */
-export function keyPage({ args: [token = ""] }) {
-  // The key is a secret, and has no business in the address bar or under the Back button.
-  history.replaceState(null, "", path("key"));
-  if (!token) throw new Error("This link has no key in it. Copy it again from Settings.");
-  async function adopt() {
-    // A connection is one player's, so the key is tried on another.
-    const { player } = await askApart({ type: "identify", token });
-    remember("token", token);
-    remember("name", player?.name);
-    rememberInTab("client", undefined);
-    history.replaceState(null, "", path());
-    location.reload();
-  }
-  const replacing = recall("token") && recall("token") !== token;
-  const loss =
-    " This browser's present player is forgotten: to keep them, first copy their own link from Settings.";
-  return message(
-    "Bring your player here",
-    `This link holds a player's key, with their ratings and streaks.${replacing ? loss : ""}`,
-    button("Play as that player", adopt, "primary"),
-    link(path(), "Cancel", "button"),
   );
 }
 

@@ -47,6 +47,9 @@ const MISSING = {
   identify: REFUSALS.bad_token,
 };
 
+/** The server's sentences about a handle or a password are written for players. */
+const ABOUT_AN_ACCOUNT = /^(register|recover|change_password|new_recovery_code|delete_account)$/;
+
 /** @param {unknown} error */
 export function messageOf(error) {
   if (!(error instanceof Refusal)) {
@@ -58,6 +61,8 @@ export function messageOf(error) {
   const { code, request = "", race, message } = error;
   if (code === "busy" && race) return "Finish or stop the race that you are in first.";
   if (code === "busy") return "You are still waiting for another race, or playing one.";
+  if (ABOUT_AN_ACCOUNT.test(request) && code === "bad_message") return message;
+  if (code === "bad_token" && request !== "identify") return "This device has been signed out.";
   const missing = ["bad_message", "not_found"].includes(code) && MISSING[request];
   return missing || (REFUSALS[code] ?? message);
 }

@@ -3,7 +3,17 @@
 /** @import { Session } from "../net/session.js" */
 
 import { recall, remember } from "../net/saved.js";
-import { button, choice, copyable, field, form, openDialog, textInput } from "./controls.js";
+import {
+  actions,
+  button,
+  choice,
+  copyable,
+  field,
+  form,
+  link,
+  openDialog,
+  textInput,
+} from "./controls.js";
 import { h } from "./dom.js";
 import { toast } from "./notices.js";
 import { fullLink, path } from "./routes.js";
@@ -55,7 +65,7 @@ async function showKey(session) {
   openDialog("Play on another device", () => [
     h("p", "", "Open this link there, and you are the same player, with your ratings and streaks."),
     copyable("Your private link", fullLink(path("key", identity.token ?? ""))),
-    h("p", "muted", "Whoever has it can play as you. It is also the only way back to this player."),
+    h("p", "muted", "Whoever has it can play as you. For a guest, it is also the only way back."),
   ]);
 }
 
@@ -87,6 +97,12 @@ export function openSettings(session) {
         ),
       ),
     ),
-    button("Play on another device", () => showKey(session)),
+    session.player?.handle
+      ? link(path("account"), "Your account and devices", "button")
+      : actions(
+          link(path("account"), "Claim your player", "button"),
+          link(path("sign-in"), "Sign in", "button"),
+          button("Play on another device", () => showKey(session), "linklike"),
+        ),
   ]);
 }

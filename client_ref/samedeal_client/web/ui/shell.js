@@ -2,11 +2,12 @@
 
 /** @import { Session } from "../net/session.js" */
 
+import { recall } from "../net/saved.js";
 import { field, form, iconButton, link, openDialog, textInput, warning } from "./controls.js";
 import { h, live } from "./dom.js";
 import { ignoreDoubleTaps } from "./double-tap.js";
 import { toast } from "./notices.js";
-import { currentRoute, navigated, path } from "./routes.js";
+import { currentRoute, go, navigated, path } from "./routes.js";
 import { openSettings } from "./settings.js";
 
 const FOR_EVER = new AbortController().signal;
@@ -17,6 +18,8 @@ const FOR_EVER = new AbortController().signal;
  */
 const askInvite = (wrong) =>
   new Promise((resolve) => {
+    // A member who is getting back in needs no key.
+    if (["sign-in", "recover", "key"].includes(currentRoute().name)) return resolve(null);
     const dialog = openDialog("This server is private", (close) => [
       wrong
         ? warning("That invite key is wrong.")
@@ -30,6 +33,7 @@ const askInvite = (wrong) =>
         field("Invite key", textInput("key", { required: true, autofocus: true })),
         h("button", { type: "submit", class: "button primary" }, "Enter"),
       ),
+      h("p", "muted", "Have an account here? ", link(path("sign-in"), "Sign in")),
     ]);
     dialog.addEventListener("close", () => resolve(null));
   });
@@ -46,6 +50,10 @@ export function mountShell(session) {
   const { identity, changed } = session;
   identity.askInvite = askInvite;
   identity.notices.on(toast);
+  identity.signedOut.on(() => {
+    go(path("sign-in"));
+    toast("This device has been signed out.");
+  });
   ignoreDoubleTaps();
   navigated.on(() => {
     markCurrentSection();
@@ -55,8 +63,11 @@ export function mountShell(session) {
     live(
       changed,
       FOR_EVER,
-      () => session.player?.name,
-      (name) => name && link(path("player"), h("bdi", "", name)),
+      () => session.player?.name ?? !!recall("token"),
+      (name) =>
+        typeof name === "string"
+          ? link(path("player"), h("bdi", "", name))
+          : !name && link(path("sign-in"), "Sign in"),
     ),
     iconButton("sliders", "Settings", () => openSettings(session)),
   );
