@@ -3,61 +3,75 @@
 import asyncio
 import json
 from collections import Counter
-from functools import partial
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 
 from websockets.asyncio.client import connect
 
-from bench.load import playing
+from bench.load import WARM_UP_S, playing
 from bench.options import Options
-from bench.report import BenchError, Figure, Sample, interleaved
+from bench.report import BenchError, Figure
 
 ADDED_P99_MS = 10.0
 _PASSWORD = "a password for the bench"
+_ANSWERS = {"signed_in": "signed in", "rate_limited": "told to wait"}
 
 
 async def measure(options: Options) -> list[Figure]:
-    trials = {"quiet": partial(_trial, 0, options)}
-    trials["burst"] = partial(_trial, options.signing_in, options)
-    results = await interleaved(options.runs, trials)
-    quiet, burst = results["quiet"], results["burst"]
-    added = [during - before for before, during in zip(quiet["p99"], burst["p99"], strict=True)]
+    """The quiet runs all come first, since a burst leaves a queue behind it."""
+    runs = range(options.runs)
+    async with playing("bobby", options.players // 10, options) as (crowd, _):
+        url = f"ws://127.0.0.1:{crowd.server.port}/ws"
+        await _register(url)
+        async with crowd.paced():
+            quiet = [await crowd.measure("sign_ins quiet") for _ in runs]
+            async with _signing_in(url, options.signing_in) as answers:
+                burst = [await crowd.measure("sign_ins burst") for _ in runs]
+    if not answers["signed_in"] or answers.keys() - _ANSWERS.keys():
+        raise BenchError(f"The sign-ins were answered with {dict(answers)}.")
+    seconds = sum(sample["seconds"] for sample in burst)
+    added = [during["p99"] - before["p99"] for before, during in zip(quiet, burst, strict=True)]
     return [
         *(
-            Figure(f"{name}: acknowledgement, {key}", "ms", result[key])
-            for name, result in results.items()
+            Figure(f"{name}: acknowledgement, {key}", "ms", [sample[key] for sample in samples])
+            for name, samples in (("quiet", quiet), ("burst", burst))
             for key in ("p50", "p99", "max")
         ),
-        Figure("burst: signed in", "a second", burst["signed_in"]),
-        Figure("burst: told to wait", "a second", burst["rate_limited"]),
+        *(
+            Figure(f"burst: {words}", "a second", [answers[kind] / seconds])
+            for kind, words in _ANSWERS.items()
+        ),
         Figure("p99 that the burst adds", "ms", added, ADDED_P99_MS),
     ]
 
 
-async def _trial(people: int, options: Options) -> Sample:
-    async with playing("bobby", options.players // 10, options) as (crowd, _):
-        url, answers = f"ws://127.0.0.1:{crowd.server.port}/ws", Counter[str]()
-        async with connect(url, proxy=None) as socket:
-            await socket.send(json.dumps({"type": "hello", "protocol": 1}))
-            await socket.send(_request("register"))
-            if '"account"' not in str([await socket.recv() for _ in range(2)]):
-                raise BenchError("The bench's account was refused.")
-        burst = [asyncio.create_task(_keep_signing_in(url, answers)) for _ in range(people)]
-        try:
-            async with crowd.paced():
-                answers.clear()
-                sample = await crowd.measure(f"sign_ins {people}")
-        finally:
-            for task in burst:
-                task.cancel()
-            await asyncio.gather(*burst, return_exceptions=True)
-    if people and (not answers["signed_in"] or answers.keys() - {"signed_in", "rate_limited"}):
-        raise BenchError(f"The sign-ins were answered with {dict(answers)}.")
-    kinds = "signed_in", "rate_limited"
-    return sample | {kind: answers[kind] / sample["seconds"] for kind in kinds}
+async def _register(url: str) -> None:
+    async with connect(url, proxy=None) as socket:
+        await socket.send(json.dumps({"type": "hello", "protocol": 1}))
+        await socket.send(_request("register"))
+        if '"account"' not in str([await socket.recv() for _ in range(2)]):
+            raise BenchError("The bench's account was refused.")
+
+
+@asynccontextmanager
+async def _signing_in(url: str, people: int) -> AsyncIterator[Counter[str]]:
+    """Counts the kinds of answer that come while the block runs."""
+    answers = Counter[str]()
+    tasks = [asyncio.create_task(_keep_signing_in(url, answers)) for _ in range(people)]
+    try:
+        await asyncio.sleep(WARM_UP_S)
+        answers.clear()
+        yield answers
+        for task in filter(asyncio.Task.done, tasks):
+            task.result()
+    finally:
+        for task in tasks:
+            task.cancel()
+        await asyncio.gather(*tasks, return_exceptions=True)
 
 
 async def _keep_signing_in(url: str, answers: Counter[str]) -> None:
-    async with connect(url, proxy=None) as socket:
+    async with connect(url, proxy=None, ping_interval=None, close_timeout=0) as socket:
         while True:
             await socket.send(_request("sign_in"))
             answer = json.loads(await socket.recv())
