@@ -27,7 +27,9 @@ async def sign_in(tab, handle, password):
 
 
 async def keep_the_code(tab):
-    code = await tab.page.get_by_role("textbox", name="Recovery code").input_value()
+    box = tab.page.get_by_role("textbox", name="Recovery code")
+    code = await box.input_value()
+    assert await box.evaluate("box => box.scrollWidth <= box.clientWidth")
     await tab.click("I have kept it")
     return code
 

@@ -14,7 +14,8 @@ export async function showRecoveryCode({ player, recovery_code: code }) {
   const text = `Recovery code of @${player.handle}: ${code}\nUse it at ${fullLink(path("recover"))}\n`;
   const dialog = openDialog("Your recovery code", (close) => [
     h("p", "", "If you lose your password, this code sets a new one. It won't be shown again."),
-    copyable("Recovery code", code),
+    // The whole code must show on a phone, for those who write it down.
+    Object.assign(copyable("Recovery code", code), { className: "stack recovery-code" }),
     h("p", "muted", "It works once, and any earlier code has stopped working."),
     actions(
       button("I have kept it", close, "primary"),

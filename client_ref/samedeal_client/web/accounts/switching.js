@@ -50,7 +50,7 @@ export async function mayReplacePlayer(session) {
       h(
         "p",
         "",
-        "This browser plays as the guest ",
+        "This browser plays as ",
         h("bdi", "", player.name),
         `, with ${plural(total, "race")} that won't come along. This link is the only way back:`,
       ),

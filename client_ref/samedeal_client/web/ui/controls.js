@@ -102,6 +102,7 @@ export function form(look, submit, ...content) {
     const input = about && !made.matches(".inline") && made.querySelector(about);
     if (input) input.closest(".field")?.after(problem);
     else made.append(problem);
+    problem.scrollIntoView({ block: "nearest" });
   }
   made.addEventListener("input", () => problem.remove());
   made.addEventListener("submit", (event) => {
