@@ -12,6 +12,7 @@ import pytest
 
 from samedeal_client.address import parse_addresses
 from samedeal_client.identities import TokenFile
+from tests.accounts.members import claim, token_for
 from tests.rig.races import ranked, verified
 from tests.rig.waiting import eventually
 from tests.spec.pages import ROOT
@@ -95,6 +96,18 @@ async def test_profiles_boards_and_replays_read_as_they_did(later_ms, reopen, fa
             opponent["name"] = names.get(opponent["id"], opponent["name"])
     for request, answer in facts["reads"]:
         assert_same(answer, await reader.do(**request), loose=lapsed)
+
+
+@each_version
+async def test_a_player_claims_an_account_and_their_token_still_works(reopen, come_back, join):
+    server = reopen()
+    ada = await come_back(server, "Ada")
+    before = await ada.do("get_profile")
+    await claim(ada)
+    for token in await token_for(ada, ada), ada.token:
+        after = await (await join(server, token=token)).do("get_profile")
+        assert after["player"] == before["player"] | {"handle": ada.handle}
+        assert all(after[part] == before[part] != [] for part in ("ratings", "streaks", "races"))
 
 
 @each_version
