@@ -5,8 +5,9 @@ import pytest
 import samedeal_client as sd
 from samedeal_protocol.games import Run, get_game
 from samedeal_server.analysis.cache import State
-from samedeal_server.analysis.requests import MOST_AWAITED, NEW_ANALYSES
-from tests.rig.races import in_room, secret_line, winnable
+from samedeal_server.analysis.requests import MOST_AWAITED, MOST_QUEUED, NEW_ANALYSES
+from tests.archive.moving import let_go
+from tests.rig.races import in_room, secret_line, verified, winnable
 from tests.rig.waiting import eventually
 
 from .runs import finished
@@ -101,6 +102,38 @@ async def test_new_work_is_limited_for_a_player_an_address_and_a_connection(
     assert "from your address" in answers[-1]["message"]
     server.stop()
     assert not process.is_running() or process.status() == "zombie"
+
+
+async def test_a_full_queue_refuses_new_work_and_play_goes_on(server, join, wire, suspend_analysis):
+    await suspend_analysis(server)
+    ada = await join(server)
+    runs = [await finished(ada) for _ in range(MOST_QUEUED + 1)]
+    for ahead, run in enumerate(runs[:-1]):
+        if ahead % MOST_AWAITED == 0:
+            visitor = await wire(server)
+        await visitor.send("get_analysis", **run)
+        await visitor.expect("analysis_progress", **run, ahead=ahead)
+    refusal = await ada.refused("rate_limited", "get_analysis", **runs[-1])
+    assert "too many runs to analyse" in refusal["message"] and refusal["retry_at"]
+    await ada.send("get_analysis", **runs[0])
+    await ada.expect("analysis_progress", **runs[0])
+    await ada.begin("practice", game="bobby")
+    await ada.move("draw")
+
+
+async def test_an_archived_race_is_analysed_and_played_on_from(start_server, redis, join, tmp_path):
+    server = start_server(archive_url=f"sqlite:///{tmp_path}/archive.sqlite")
+    ada = await join(server)
+    run = await finished(ada, 3)
+    await let_go(redis, f"sd:race:{run['race']}")
+    analysis = await ada.do("get_analysis", **run)
+    seq, line = analysis["winnable_until"], analysis["line"]
+    await ada.begin("practice_from", **run, seq=seq, line_moves=1)
+    await ada.play(line[1:])
+    assert (await ada.result())["standings"][0]["outcome"] == "cleared"
+    await let_go(redis, f"sd:race:{ada.race}")
+    assert (await verified(ada, ada.race)).head_start == seq + 1
+    assert (await ada.do("get_analysis", race=ada.race, player=ada.id))["line"] == []
 
 
 async def test_a_closed_daily_shows_the_field_as_it_is_now(club, join):
