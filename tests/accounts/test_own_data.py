@@ -1,11 +1,15 @@
 """Downloading a player's data, and deleting it."""
 
 import json
+from contextlib import suppress
 
 from samedeal_protocol.messages import Record
 from samedeal_protocol.verify import verify
+from tests.features.results import beat
+from tests.rig.races import ranked, verified
+from tests.rig.waiting import eventually
 
-from .members import claim, download
+from .members import PASSWORD, claim, download
 
 NAME, HANDLE = "Lovelace", "countess"
 
@@ -37,3 +41,49 @@ async def test_a_download_has_every_race_and_no_secret(shared_server, join):
     verify(Record.model_validate(whole["replays"][0]))
     assert not any(secret in json.dumps(whole) for secret in ("argon2", ada.token, ada.code))
     await ada.refused("bad_message", "export_data", cursor="z1")
+
+
+async def test_deleting_leaves_nothing_of_a_player_and_frees_the_handle(
+    server, redis, admin, join, wire
+):
+    ada = await claim(await join(server, name=NAME), HANDLE)
+    bo, guest = await join(server), await join(server, name="Menabrea")
+    await bo.do("follow", player=ada.id)
+    await ada.do("follow", player=bo.id)
+    race = (await beat(ada, bo))["race"]
+    await ada.begin("daily", game="bobby")
+    await ada.stop()
+    await ada.result()
+    admin("recovery-link", HANDLE)
+    # Both are deleted in the middle of a race.
+    await ranked(ada, guest)
+    await ada.refused("bad_credentials", "delete_account", password="a wrong password")
+    await ada.do("delete_account", password=PASSWORD)
+    assert await ada.closed() == 4002
+    admin("delete", guest.id, "--yes")
+
+    def traces():
+        """Two ids stay for a day, in the keys that say who has just met whom."""
+        words = NAME.lower(), HANDLE, "argon2", "menabrea"
+        return [
+            key
+            for key, value in stored(redis).items()
+            if any(word in value.lower() for word in words)
+            or ((ada.id in key or guest.id in key) and not key.startswith("sd:met:"))
+        ]
+
+    with suppress(AssertionError):
+        await eventually(lambda: not traces())
+    assert traces() == []
+    assert {run.player.name for run in (await verified(bo, race)).runs} == {
+        "Anonymous",
+        bo.player["name"],
+    }
+    assert (await bo.do("get_profile"))["races"][0]["opponent"]["name"] == "Anonymous"
+    for board in "daily", "season", "rating":
+        assert ada.id not in json.dumps(await bo.do("get_leaderboard", game="bobby", board=board))
+    visitor = await wire(server)
+    await visitor.refused("not_found", "get_profile", player=ada.id)
+    await visitor.refused("bad_token", "hello", protocol=1, token=ada.token)
+    await visitor.refused("bad_credentials", "recover", code=ada.code, new_password=PASSWORD)
+    await claim(bo, HANDLE)

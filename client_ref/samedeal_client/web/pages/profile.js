@@ -10,7 +10,7 @@ import { figures, recordWords } from "../profiles/figures.js";
 import { followButton, followedPanel } from "../profiles/following.js";
 import { ratingGraph } from "../profiles/graph.js";
 import { liveAnswer } from "../ui/answer.js";
-import { button, link, pager, playerName, select, table } from "../ui/controls.js";
+import { actions, button, link, pager, playerName, select, table } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { csvButton, exportsLine } from "../ui/exports.js";
 import { lacking } from "../ui/ratings.js";
@@ -129,7 +129,10 @@ export async function profilePage({ session, args, query, until }) {
         h("p", "muted", `Here since ${localDate(profile.created_at)}`),
       ),
       isOwn()
-        ? button("Rename", () => openSettings(session))
+        ? actions(
+            button("Rename", () => openSettings(session)),
+            link(path("account"), "Account", "button"),
+          )
         : followButton(session, profile.player, !!profile.followed, () => reading.refresh()),
     ),
     profile.head_to_head &&
