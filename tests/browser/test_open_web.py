@@ -8,7 +8,9 @@ from pathlib import Path
 import pytest
 from playwright.async_api import expect
 
+from samedeal_server.leaderboards.boards import BOARDS
 from tests.browser.tab import PHONE
+from tests.features.results import beat, daily_run
 from tests.spec.pages import blocks
 from tests.web.club import evening
 
@@ -76,6 +78,19 @@ async def test_the_docs_frames_stay_up_to_date_and_no_other_page_is_framed(
     await expect(daily.locator("tbody tr")).to_have_count(2)
     assert asked and not any(url.startswith(private.http) for url in asked)
     tab.faults[:] = [fault for fault in tab.faults if not EXPECTED_OF_FRAMES.match(fault)]
+
+
+async def test_every_board_can_be_read_in_a_narrow_frame(server, join, open_tab):
+    ada, bo = await join(server, name="Ada"), await join(server, name="W" * 24)
+    await daily_run(ada, 4)
+    await beat(ada, bo)
+    tab = await open_tab(
+        f"{server.http}/embed/leaderboards/bobby/daily", viewport={"width": 260, "height": 400}
+    )
+    for board in BOARDS:
+        await tab.page.goto(f"{server.http}/embed/leaderboards/bobby/{board}")
+        await expect(tab.page.get_by_role("link", name="Ada")).to_be_visible()
+        assert await tab.page.evaluate("document.documentElement.scrollWidth") == 260
 
 
 async def test_every_link_of_the_first_release_opens(server, redis, join, open_tab):

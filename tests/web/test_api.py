@@ -72,6 +72,7 @@ async def test_it_answers_and_refuses_as_the_socket_does(server, redis, join, wi
         ("leaderboards/chess/daily", 404, "The games are bobby, "),
         ("leaderboards/bobby/best.csv", 404, "The boards are established, "),
         ("leaderboards/bobby/daily?date=2026-02-30", 400, "`date` is wrong"),
+        ("leaderboards/bobby/season?date=2026-12", 400, "YYYY-MM-DD"),
         ("leaderboards/bobby/daily?offset=1&offset=2", 400, "`offset` is given more than once"),
         ("players/%00%ff.csv", 404, "no player"),
         ("players/a%0Ab", 404, "no player"),

@@ -26,10 +26,11 @@ let known = {};
 function leaderboard(page) {
   const { game, board, bots, date, total, contenders } = page;
   const when = board === "season" ? date?.slice(0, 7) : date;
+  const count = total > 0 && plural(total, bots ? "bot" : "player");
   const whole = withQuery(path("boards"), { game, board, date, bots: bots ? 1 : null });
   return [
     h("h1", "", `${gameById(game).name}: ${capital(board)} leaderboard`),
-    h("small", "", [when, plural(total, bots ? "bot" : "player")].filter(Boolean).join(" · ")),
+    h("small", "", [when, count].filter(Boolean).join(" · ")),
     total > 0 && entriesTable(page, board !== "daily"),
     contenders && contendersTable(contenders),
     !total && !contenders && h("p", "empty-note", "Nobody is on this board yet."),
@@ -92,7 +93,8 @@ fill(
     () => known,
     ({ answer, problem }) => [
       problem && h("p", { class: "warning", role: "status" }, problem),
-      answer && (answer.type === "leaderboard" ? leaderboard(answer) : standings(answer)),
+      ...(answer?.type === "leaderboard" ? leaderboard(answer) : []),
+      ...(answer?.type === "event" ? standings(answer) : []),
     ],
   ),
 );

@@ -37,6 +37,7 @@ export function csvButton(session, request, naming, label = "Download as CSV") {
  */
 export function embedButton(address, title, caution) {
   const frame = h("iframe", { src: fullLink(address), title, width: 400, height: 520 });
+  frame.style.maxWidth = "100%";
   const explain = () => [
     copyable("Paste this into your site's HTML", frame.outerHTML),
     caution,

@@ -138,6 +138,8 @@ def _as_message(resource: Resource, request: Request) -> m.Message:
     except ValidationError as error:
         problem = error.errors()[0]
         cause = problem["msg"].removeprefix("Value error, ")
+        if problem["loc"] == ("date",):
+            cause = "write a day of the calendar as YYYY-MM-DD"
         message = f"`{problem['loc'][0]}` is wrong: {cause[0].lower()}{cause[1:]}."
         raise Refusal(m.ErrorCode.BAD_MESSAGE, message) from None
 
