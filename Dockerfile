@@ -2,7 +2,7 @@ FROM python:3.13-slim AS build
 WORKDIR /src
 COPY . .
 RUN python -m venv /opt/samedeal \
-    && /opt/samedeal/bin/pip install --no-cache-dir -c constraints.txt .
+    && /opt/samedeal/bin/pip install --no-cache-dir -c constraints.txt '.[postgres]'
 
 FROM python:3.13-slim
 RUN useradd --uid 10001 --create-home samedeal

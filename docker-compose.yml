@@ -1,4 +1,4 @@
-# A proxy, two nodes and one Redis. See docs/operators/deploy.md.
+# A proxy, two nodes, one Redis, and PostgreSQL for finished races. See docs/operators/deploy.md.
 name: samedeal
 
 x-service: &service
@@ -24,12 +24,16 @@ x-node: &node
     SAMEDEAL_HOST: 0.0.0.0
     SAMEDEAL_PORT: "8765"
     SAMEDEAL_REDIS_URL: redis://redis:6379
+    SAMEDEAL_ARCHIVE_URL: postgresql://samedeal@postgres:5432/samedeal
     # Only the proxy can reach a node, from whichever private range Docker chose.
     SAMEDEAL_TRUSTED_PROXIES: 10.0.0.0/8,172.16.0.0/12,192.168.0.0/16
   networks: [nodes, store]
   depends_on:
     redis:
       condition: service_healthy
+    # Play doesn't wait for the archive.
+    postgres:
+      condition: service_started
 
 services:
   proxy:
@@ -78,6 +82,24 @@ services:
       timeout: 3s
       start_period: 5m
 
+  postgres:
+    <<: *service
+    image: postgres:17-alpine
+    environment:
+      POSTGRES_USER: samedeal
+      POSTGRES_DB: samedeal
+      # Like Redis it has no password, since only the nodes can reach it.
+      POSTGRES_HOST_AUTH_METHOD: trust
+    volumes:
+      - postgres-data:/var/lib/postgresql/data
+    networks: [store]
+    healthcheck:
+      # Over TCP, which the image keeps closed while it first makes the database.
+      test: [CMD, pg_isready, -q, -h, 127.0.0.1, -U, samedeal]
+      interval: 2s
+      timeout: 3s
+      start_period: 5m
+
 networks:
   public:
   nodes:
@@ -87,3 +109,4 @@ networks:
 
 volumes:
   redis-data:
+  postgres-data:

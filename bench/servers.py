@@ -65,11 +65,14 @@ class Server:
 class Node(Server):
     """A Samedeal node and its Redis."""
 
-    def __init__(self, redis_url: str, deal_supply: int, limited: bool = False) -> None:
+    def __init__(
+        self, redis_url: str, deal_supply: int, limited: bool = False, archive: Path | None = None
+    ) -> None:
         limits = ("--trusted-proxies", "127.0.0.1") if limited else ("--no-rate-limits",)
         super().__init__(
             *(sys.executable, "-m", "samedeal_server", "--redis-url", redis_url),
             *("--countdown", "0", *limits, "--deal-supply", str(deal_supply)),
+            *(("--archive-url", f"sqlite:///{archive}") if archive else ()),
             *("--log-level", "warning", "--port"),
         )
         self.redis_url = redis_url
@@ -112,12 +115,14 @@ async def running(server: Server) -> AsyncIterator[Server]:
 
 
 @asynccontextmanager
-async def samedeal(deal_supply: int = 1, *, wait: bool = True) -> AsyncIterator[Node]:
+async def samedeal(
+    deal_supply: int = 1, *, wait: bool = True, archive: Path | None = None
+) -> AsyncIterator[Node]:
     """A node on an empty Redis. Unless told not to `wait`, its solver has come to rest."""
     SCRATCH.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=SCRATCH) as directory:
         async with embedded_redis(Path(directory)) as url:
-            node = Node(url, deal_supply)
+            node = Node(url, deal_supply, archive)
             with node.redis:
                 async with running(node):
                     if wait:

@@ -15,9 +15,11 @@ import pytest
 from samedeal_client import connect
 from samedeal_protocol.verify import verify
 from samedeal_server.rates import WRONG_CODES
+from tests.archive.moving import let_go
+from tests.features.results import beat
 from tests.ops.processes import ROOT, run
 from tests.ops.topology import Proxy, compose_config
-from tests.rig.races import ranked, secret_line
+from tests.rig.races import ranked, secret_line, verified
 from tests.rig.redis_process import free_port
 from tests.rig.waiting import eventually, until
 
@@ -30,18 +32,19 @@ def services():
 
 
 @pytest.fixture
-def deploy(tmp_path, services, start_redis, launch):
+def deploy(tmp_path, services, start_redis, launch, postgres):
     proxies = []
 
     def start(proxy_service=services["proxy"], **tls):
         redis = start_redis(*services["redis"]["command"][1:])
-        nodes = []
+        nodes, archive_url = [], postgres.new_database()
         for name in "node1", "node2":
             # Each has a Redis user of its own, so that a test can shut one node out.
             redis.db.execute_command("ACL", "SETUSER", name, "on", ">secret", "~*", "&*", "+@all")
             on_loopback = {
                 "host": "127.0.0.1",
                 "redis_url": f"redis://{name}:secret@127.0.0.1:{redis.port}",
+                "archive_url": archive_url,
                 "trusted_proxies": "127.0.0.1",
             }
             settings = {
@@ -65,7 +68,7 @@ def shut_out(site, *names):
 
 
 def test_only_the_proxy_is_published_and_redis_is_durable(services):
-    assert services.keys() == {"proxy", "node1", "node2", "redis"}
+    assert services.keys() == {"proxy", "node1", "node2", "redis", "postgres"}
     assert [name for name, service in services.items() if service.get("ports")] == ["proxy"]
     assert not services["proxy"]["networks"].keys() & services["redis"]["networks"].keys()
     assert "--appendonly yes --appendfsync always" in " ".join(services["redis"]["command"])
@@ -74,6 +77,16 @@ def test_only_the_proxy_is_published_and_redis_is_durable(services):
     assert services["proxy"]["healthcheck"] and services["redis"]["healthcheck"]
     port = services["proxy"]["environment"]["HTTP_BIND"]
     assert [f":{each['target']}" for each in services["proxy"]["ports"]] == [port]
+
+
+def test_the_nodes_archive_is_the_private_and_durable_postgresql(services):
+    postgres = services["postgres"]
+    assert postgres["networks"].keys() == services["redis"]["networks"].keys()
+    assert [volume["type"] for volume in postgres["volumes"]] == ["volume"]
+    url = "postgresql://{POSTGRES_USER}@postgres:5432/{POSTGRES_DB}"
+    for node in services["node1"], services["node2"]:
+        assert node["environment"]["SAMEDEAL_ARCHIVE_URL"] == url.format(**postgres["environment"])
+    assert "'.[postgres]'" in DOCKERFILE
 
 
 def test_the_image_is_not_root_and_its_health_check_follows_the_node(launch, redis):
@@ -97,6 +110,14 @@ def test_the_proxy_serves_the_game_and_hides_the_metrics(deploy):
     assert "samedeal_moves" in site.nodes[0].get("/metrics")[1]
     for path in "/metrics", "/metrics?x=1", "//metrics", "/%6detrics", "/./metrics":
         assert site.proxy.get(path)[0] == 404
+
+
+async def test_either_node_serves_a_race_from_the_archive(deploy, join):
+    site = deploy()
+    race = (await beat(await join(site.proxy), await join(site.proxy)))["race"]
+    await let_go(site.redis, f"sd:race:{race}")
+    for node in site.nodes:
+        await verified(await join(node), race)
 
 
 @pytest.mark.parametrize("fault", ["killed", "drained", "frozen", "without Redis"])

@@ -55,6 +55,6 @@ def locate(url: str) -> Location:
             "password."
         )
     if find_spec("psycopg") is None:
-        raise StartupError("PostgreSQL needs its driver: pip install '.[postgres]'.")
+        raise StartupError("PostgreSQL needs its driver: pip install 'psycopg[binary]'.")
     place = urlsplit("//" + re.sub(r"[\[\]]", "", rest.rpartition("@")[2]))
     return Location(f"PostgreSQL at {place.netloc}{place.path}", None, f"postgresql://{rest}")
