@@ -19,6 +19,7 @@ from bench.options import QUICK, Options
 from bench.report import BenchError, note, show
 from bench.scenarios import (
     analysis,
+    archive,
     bystander,
     capacity,
     crowd,
@@ -62,6 +63,7 @@ SCENARIOS = {
         watchers,
         bystander,
         storage,
+        archive,
         lag,
         soak,
         fair_play,

@@ -29,6 +29,7 @@ class Options:
     planted: int = _option(200, 0, "losing moves to plant in each of two games")
     endings: int = _option(10, 0, "deals of each game whose endings get a plain search")
     board: int = _option(1_000_000, 1000, "players on a leaderboard; a tenth is the smaller one")
+    archived: int = _option(1_000_000, 2000, "races in an archive; the smaller has a thousandth")
     cheats: int = _option(30, 1, "simulated cheats of each kind; honest kinds have five times that")
     soak_seconds: float = _option(600.0, 1, "length of the soak")
     games: tuple[str, ...] = tuple(GAMES)
@@ -53,6 +54,7 @@ QUICK: dict[str, Any] = {
     "planted": 2,
     "endings": 1,
     "board": 2_000,
+    "archived": 10_000,
     "cheats": 1,
     "soak_seconds": 5.0,
 }

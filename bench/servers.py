@@ -122,7 +122,7 @@ async def samedeal(
     SCRATCH.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=SCRATCH) as directory:
         async with embedded_redis(Path(directory)) as url:
-            node = Node(url, deal_supply, archive)
+            node = Node(url, deal_supply, archive=archive)
             with node.redis:
                 async with running(node):
                     if wait:

@@ -60,7 +60,7 @@ async def _board(game: str, size: int) -> AsyncIterator[tuple[Node, ClientConnec
     async with samedeal() as node, connect(f"ws://127.0.0.1:{node.port}/ws", proxy=None) as client:
         # Reads don't touch the disk, and rewriting its files would only disturb them.
         node.redis.config_set("appendonly", "no")
-        me = (await _ask(client, {"type": "hello", "protocol": 1}))["player"]["id"]
+        me = (await ask(client, {"type": "hello", "protocol": 1}))["player"]["id"]
         for first in range(0, size, FILLED_AT_ONCE):
             last = min(first + FILLED_AT_ONCE, size) - 1
             await asyncio.to_thread(node.redis.eval, _FILL, 0, game, first, last, me)
@@ -73,7 +73,7 @@ async def _trial(node: Node, client: ClientConnection, game: str, size: int, kin
     for _ in range(QUERIES):
         query = {"type": "get_leaderboard", "game": game, "board": "rating", **KINDS[kind](size)}
         began = time.perf_counter()
-        page = await _ask(client, query)
+        page = await ask(client, query)
         trips.append(time.perf_counter() - began)
         if page["total"] != size + 1 or len(page["entries"]) != query["limit"] or not page["own"]:
             raise BenchError("The node doesn't see the board that fill_board.lua wrote.")
@@ -81,7 +81,7 @@ async def _trial(node: Node, client: ClientConnection, game: str, size: int, kin
     return {"trip": 1e6 * median(trips), "redis": scripts["usec"] / QUERIES}
 
 
-async def _ask(client: ClientConnection, request: Message) -> Message:
+async def ask(client: ClientConnection, request: Message) -> Message:
     await client.send(json.dumps(request | {"ref": 1}))
     answer: Message = {}
     while "ref" not in answer:

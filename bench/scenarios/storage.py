@@ -18,14 +18,14 @@ async def measure(options: Options) -> list[Figure]:
 async def _sizes(game: str, options: Options) -> list[Figure]:
     races = options.races
     async with samedeal(DEAL_SUPPLY) as node, crowd_on(node, options) as crowd:
-        tally, empty = crowd.tally, _stored(node)
+        tally, empty = crowd.tally, stored(node)
         players = await crowd.contenders(2 * races, game)
-        greeted = _stored(node)
+        greeted = stored(node)
 
         # A first race also makes each player's rating and history, so the second is measured.
         enter(players, races)
         await until(tally, "the first races", lambda: tally.runs >= 2 * races)
-        rated = _stored(node)
+        rated = stored(node)
 
         first = {player: player.race for player in players}
         for player in players:
@@ -34,14 +34,14 @@ async def _sizes(game: str, options: Options) -> list[Figure]:
         await until(
             tally, "mid-race", lambda: all(p.race != first[p] and not p.dues for p in first)
         )
-        live = _stored(node)
+        live = stored(node)
 
         for player in players:
             player.hold_at = None
             if player.playing and player.seq == MOVES_INTO_A_RACE:
                 player.move(time.perf_counter())
         await until(tally, "the second races", lambda: tally.runs >= 4 * races)
-        race = (_stored(node) - rated) / races
+        race = (stored(node) - rated) / races
     sizes = {
         "a new player": (greeted - empty) / len(players),
         "a rated player": ((rated - empty) / races - race) / 2,
@@ -51,9 +51,11 @@ async def _sizes(game: str, options: Options) -> list[Figure]:
     return [Figure(f"{game}: {name}", "bytes", [size]) for name, size in sizes.items()]
 
 
-def _stored(node: Node) -> int:
+def stored(node: Node, *, lasting: bool = False) -> int:
+    """With `lasting`, less the runs, which expire a minute after their race."""
     # By key, because `used_memory` also moves with buffers and statistics.
     with node.redis.pipeline(transaction=False) as pipeline:
         for key in set(node.redis.scan_iter(count=1000)):
-            pipeline.memory_usage(key, samples=0)
+            if not (lasting and key.startswith("sd:run:")):
+                pipeline.memory_usage(key, samples=0)
         return sum(size or 0 for size in pipeline.execute())
