@@ -59,7 +59,7 @@ def use_the_commands(commands: Path, work: Path) -> None:
             for path in ("/healthz", "/schema.json", "/asyncapi.json"):
                 get(address, path)
             run(commands / "samedeal", "leaderboard", "--server", address, cwd=work)
-            run(commands / "samedeal-admin", "backup", "backup.rdb", "--data-dir", data, cwd=work)
+            run(commands / "samedeal-admin", "backup", "backup.tar", "--data-dir", data, cwd=work)
         finally:
             server.send_signal(signal.SIGINT)
     assert server.returncode == 0, f"the server exited with {server.returncode}"

@@ -21,10 +21,11 @@ mkdir "$staged/appendonlydir"
 base=$staged/appendonlydir/appendonly.aof.1.base.rdb
 cat > "$staged/given"
 parts=$(tar -tf "$staged/given" 2> /dev/null) || parts=
-case $parts in
-*redis.rdb*) tar -xOf "$staged/given" redis.rdb > "$base" ;;
-*) mv "$staged/given" "$base" ;;
-esac
+if snapshot=$(echo "$parts" | grep -E '(^|/)redis\.rdb$'); then
+    tar -xOf "$staged/given" "$snapshot" > "$base" 2> /dev/null || refuse "That backup is damaged or cut short."
+else
+    mv "$staged/given" "$base"
+fi
 case $(head -c 5 "$base" | tr -cd A-Z) in
 REDIS | VALKE) ;;
 *) refuse "That is not a whole backup or snapshot." ;;

@@ -11,7 +11,7 @@ from functools import partial
 from pathlib import Path
 from statistics import median
 
-from websockets.asyncio.client import ClientConnection, connect
+from websockets.asyncio.client import connect
 
 from bench.load import Crowd, crowd_on, until
 from bench.options import Options
@@ -46,8 +46,8 @@ async def measure(options: Options) -> list[Figure]:
         figures = await _sizes(played, options)
         async with _reader(played, few) as small, _reader(played, many) as large:
             trials = {
-                f"a replay from {size:,} races": partial(_trial, client, size)
-                for size, client in ((few, small), (many, large))
+                f"a replay from {size:,} races": partial(_trial, node, size)
+                for size, node in ((few, small), (many, large))
             }
             results = await interleaved(options.runs, trials)
     under, over = (result["trip"] for result in results.values())
@@ -61,7 +61,9 @@ async def measure(options: Options) -> list[Figure]:
 async def _sizes(archive: Path, options: Options) -> list[Figure]:
     """Rated races. A player's fair-play signals stop growing, so later races leave less."""
     async with samedeal(DEAL_SUPPLY, archive=archive) as node, crowd_on(node, options) as crowd:
-        players = await crowd.contenders(2 * max(options.races // 50, 1), options.games[0])
+        # A history names the game in each line.
+        game = max(options.games, key=len)
+        players = await crowd.contenders(2 * max(options.races // 50, 1), game)
         early = RECENT_RUNS * len(players) // 2
         empty = stored(node, lasting=True)
         warm = await _after(early, players, crowd, node)
@@ -94,15 +96,14 @@ def _bytes_in(archive: Path) -> int:
 
 
 @asynccontextmanager
-async def _reader(played: Path, size: int) -> AsyncIterator[ClientConnection]:
-    """A connection to a node whose archive has that many copies of the played races."""
+async def _reader(played: Path, size: int) -> AsyncIterator[Node]:
+    """A node whose archive has that many copies of the played races."""
     note(f"  filling an archive of {size:,}")
     archive = played.with_name(f"{size}.sqlite")
     await asyncio.to_thread(_fill, played, archive, size)
     async with samedeal(archive=archive) as node:
         await until(Tally(), "the archive", lambda: node.redis.hexists("sd:archive", "id"))
-        async with connect(f"ws://127.0.0.1:{node.port}/ws", proxy=None) as client:
-            yield client
+        yield node
 
 
 def _fill(played: Path, archive: Path, size: int) -> None:
@@ -116,11 +117,12 @@ def _fill(played: Path, archive: Path, size: int) -> None:
             database.execute(_FILL, {"size": size})
 
 
-async def _trial(client: ClientConnection, size: int) -> Sample:
+async def _trial(node: Node, size: int) -> Sample:
     trips = []
-    for _ in range(READS):
-        race = f"{_dice.randrange(size) * _FACTOR % _IDS:012x}"
-        began = time.perf_counter()
-        await ask(client, {"type": "get_replay", "race": race})
-        trips.append(time.perf_counter() - began)
+    async with connect(f"ws://127.0.0.1:{node.port}/ws", proxy=None) as client:
+        for _ in range(READS):
+            race = f"{_dice.randrange(size) * _FACTOR % _IDS:012x}"
+            began = time.perf_counter()
+            await ask(client, {"type": "get_replay", "race": race})
+            trips.append(time.perf_counter() - began)
     return {"trip": 1e6 * median(trips)}

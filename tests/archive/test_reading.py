@@ -85,25 +85,6 @@ async def test_an_archived_race_is_analysed_practised_and_served_over_http(
     assert practice["commitment"] == json.loads(before[0][1])["commitment"]
 
 
-async def test_a_voided_race_and_a_practice_with_no_move_are_not_archived(
-    start_server, redis, join, sqlite_url
-):
-    server = start_server(archive_url=sqlite_url)
-    ada, bo = await join(server), await join(server)
-    voided = (await ranked(ada, bo))["race"]
-    redis.db.delete(f"sd:run:{voided}:{ada.id}")
-    await ada.send("move", race=voided, seq=1, move="draw")
-    for player in ada, bo:
-        assert (await player.result())["voided"]
-    unplayed = (await ada.begin("practice", game="bobby"))["race"]
-    await ada.stop()
-    await ada.result()
-    await beat(ada, bo)
-    await archived(redis)
-    assert count(sqlite_url, "races") == 1
-    assert all(0 < redis.db.ttl(f"sd:race:{race}") <= 3600 for race in (voided, unplayed))
-
-
 async def test_seals_rooms_and_rematches_outlast_the_move(start_server, redis, join, sqlite_url):
     set_clock(redis, (redis.now() // (DAY_S * 1000) + 1) * DAY_S * 1000)
     server = start_server(archive_url=sqlite_url)

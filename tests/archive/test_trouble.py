@@ -20,7 +20,7 @@ from samedeal_server.storage.archive.tables import metadata
 from tests.archive.moving import LINGER_S, archived, count, inside, let_go
 from tests.features.results import beat
 from tests.rig.postgres_process import PASSWORD
-from tests.rig.races import verified
+from tests.rig.races import ranked, verified
 from tests.rig.server_process import ServerProcess
 from tests.rig.waiting import eventually
 
@@ -135,6 +135,28 @@ async def test_a_damaged_race_holds_up_no_other(redis, join, sqlite_url, tmp_pat
         server.stop()
     assert redis.db.zrange("sd:to_archive", 0, -1) == ["race:damaged"]
     assert '"race": "damaged"' in server.log()
+
+
+async def test_a_voided_race_and_a_practice_with_no_move_are_not_archived(
+    redis, join, sqlite_url, tmp_path
+):
+    server = ServerProcess(tmp_path, redis_url=redis.url, archive_url=sqlite_url).start()
+    try:
+        ada, bo = await join(server), await join(server)
+        voided = (await ranked(ada, bo))["race"]
+        redis.db.delete(f"sd:run:{voided}:{ada.id}")
+        await ada.send("move", race=voided, seq=1, move="draw")
+        for player in ada, bo:
+            assert (await player.result())["voided"]
+        unplayed = (await ada.begin("practice", game="bobby"))["race"]
+        await ada.stop()
+        await ada.result()
+        await beat(ada, bo)
+        await archived(redis)
+    finally:
+        server.stop()
+    assert count(sqlite_url, "races") == 1
+    assert all(0 < redis.db.ttl(f"sd:race:{race}") <= 3600 for race in (voided, unplayed))
 
 
 async def test_a_full_redis_can_be_read_administered_and_given_room(

@@ -1,5 +1,6 @@
 """The backups and restores that docs/operators/running.md and docs/operators/deploy.md describe."""
 
+import gzip
 import os
 import shutil
 import stat
@@ -188,6 +189,30 @@ async def test_a_bad_snapshot_changes_nothing(
     assert not [*tmp_path.glob("*/restoring*"), *tmp_path.glob("*/replaced*")]
     assert redis.start().db.get("kept") == "yes"
     assert (await join(server.start(), token=ada.token)).id == ada.id
+
+
+def test_a_backup_may_be_compressed_or_packed_again(
+    launch, admin, snapshot, tmp_path, redis, restore_script
+):
+    server = launch()
+    embedded_store(server).db.set("kept", "yes")
+    succeeds(admin("backup", snapshot))
+    server.stop()
+    compressed = gzip.compress(snapshot.read_bytes())
+    (tmp_path / "unpacked").mkdir()
+    (tmp_path / "unpacked" / "redis.rdb").write_bytes(part_of(snapshot, "redis.rdb"))
+    repacked = shutil.make_archive(tmp_path / "repacked", "gztar", tmp_path, "unpacked")
+
+    for number, whole in enumerate([compressed, Path(repacked).read_bytes()]):
+        redis.kill()
+        snapshot.write_bytes(whole[: len(whole) // 2])
+        assert "nothing was changed" in refusal(admin("restore", snapshot))
+        assert "Nothing was changed" in refusal(restore_script(snapshot))
+        snapshot.write_bytes(whole)
+        succeeds(admin("restore", snapshot, data=f"restored{number}"))
+        succeeds(restore_script(snapshot))
+        assert redis.start().db.getdel("kept") == "yes"
+    assert embedded_store(launch(data_dir=tmp_path / "restored1")).db.get("kept") == "yes"
 
 
 def test_a_backup_that_cant_be_made_says_why(launch, admin, snapshot, tmp_path):

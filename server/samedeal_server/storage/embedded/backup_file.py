@@ -1,20 +1,21 @@
 """A backup's file: a tar of Redis's snapshot and, if the store has one, the archive as SQLite.
 
-A bare snapshot, as release 1.0.0 and `redis-cli --rdb` write, is read too.
+A bare snapshot, as release 1.0.0 and `redis-cli --rdb` write, is read too. So is a backup that has
+been compressed, or unpacked and packed again.
 """
 
 import hashlib
 import os
 import shutil
 import tarfile
+import zlib
+from gzip import BadGzipFile
 from pathlib import Path
+from typing import IO
 
 from samedeal_server.errors import StartupError
 
 SNAPSHOT, ARCHIVE = "redis.rdb", "archive.sqlite"
-
-# Where a tar's first header says what it is.
-_MAGIC_AT, _MAGIC = 257, b"ustar"
 
 
 def pack(parts: list[Path], target: Path) -> None:
@@ -40,13 +41,16 @@ def unpack(source: Path, folder: Path) -> tuple[Path, Path | None]:
     except OSError as error:
         raise StartupError(f"Can't read {source}: {error.strerror}.") from None
     with file:
-        head = file.read(_MAGIC_AT + len(_MAGIC))
-        if head[_MAGIC_AT:] != _MAGIC:
-            with snapshot.open("wb") as copy:
-                copy.write(head)
-                shutil.copyfileobj(file, copy)
-        elif not _extract(source, folder):
-            raise StartupError(f"{source} is damaged or cut short, so nothing was changed.")
+        try:
+            if file.seekable() and tarfile.is_tarfile(file):
+                _extract(file, folder)
+            else:
+                with snapshot.open("wb") as copy:
+                    shutil.copyfileobj(file, copy)
+        except (tarfile.TarError, EOFError, BadGzipFile, zlib.error):
+            raise StartupError(
+                f"{source} is damaged or cut short, so nothing was changed."
+            ) from None
     for part in filter(Path.exists, (snapshot, archive)):
         part.chmod(0o600)
         with part.open("rb") as written:
@@ -54,20 +58,20 @@ def unpack(source: Path, folder: Path) -> tuple[Path, Path | None]:
     return snapshot, archive if archive.exists() else None
 
 
-def _extract(source: Path, folder: Path) -> bool:
-    """Returns whether it had all its parts, unchanged."""
-    try:
-        with tarfile.open(source, "r:") as tar:
-            members = [each for each in tar if each.name in (SNAPSHOT, ARCHIVE) and each.isfile()]
-            for member in members:
-                with tar.extractfile(member) as part, (folder / member.name).open("wb") as copy:  # type: ignore[union-attr]
-                    shutil.copyfileobj(part, copy)
-    except tarfile.TarError:
-        return False
+def _extract(file: IO[bytes], folder: Path) -> None:
+    """Raises `TarError` unless it has all its parts, unchanged."""
+    parts, listed = [], set()
+    with tarfile.open(fileobj=file) as tar:
+        for member in tar:
+            part = folder / Path(member.name).name
+            if part.name in (SNAPSHOT, ARCHIVE) and member.isfile():
+                with tar.extractfile(member) as contents, part.open("wb") as copy:  # type: ignore[union-attr]
+                    shutil.copyfileobj(contents, copy)
+                parts.append(part)
+                listed.add(member.pax_headers.get("comment"))
     # One that was packed by hand has no comments.
-    listed = {member.pax_headers.get("comment") for member in members} - {None}
-    found = _digests([folder / member.name for member in members])
-    return (folder / SNAPSHOT).exists() and listed <= {found}
+    if folder / SNAPSHOT not in parts or not listed <= {None, _digests(parts)}:
+        raise tarfile.ReadError
 
 
 def _digests(parts: list[Path]) -> str:
