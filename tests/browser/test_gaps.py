@@ -10,6 +10,14 @@ from tests.rig.races import in_room
 from tests.rig.waiting import eventually
 
 DAY_MS = 86_400_000
+HOLD_FRAMES = """() => {
+    const [held, request] = [[], requestAnimationFrame];
+    window.requestAnimationFrame = (draw) => held.push(draw);
+    window.releaseFrames = () => {
+        window.requestAnimationFrame = request;
+        for (const draw of held) request(draw);
+    };
+}"""
 
 
 def connection_of(redis, tab):
@@ -152,3 +160,24 @@ async def test_a_page_suspended_for_over_a_minute_says_what_became_of_its_run(
             redis.advance(70)
         await tab.sees("You were disconnected for over 60 seconds")
         await tab.sees("You came 2nd")
+
+
+async def test_a_projector_that_falls_behind_draws_only_the_latest(shared_server, open_tab, join):
+    ada, bo = await join(shared_server, name="Ada"), await join(shared_server, name="Bo")
+    code = await in_room(ada, bo, game="blondes_and_brunettes", seed="behind", open_table=True)
+    watcher = await join(shared_server)
+    await watcher.do("watch_room", code=code)
+    tab = await open_tab(f"{shared_server.http}/watch/room/{code}", reduced_motion="no-preference")
+    board = tab.page.get_by_role("group", name="Board of Ada")
+    await expect(board.locator(".card").first).to_be_visible()
+    before = await board.locator(".card").count()
+    await tab.page.evaluate(HOLD_FRAMES)
+
+    for seq in range(1, 5):
+        await ada.move("draw")
+        await watcher.expect("watch_board", player=ada.id, seq=seq)
+    await eventually(lambda: tab.latest("watch_board")["seq"] == 4, "the page to have it")
+    assert await board.locator(".card").count() == before
+    await tab.page.evaluate("releaseFrames()")
+    await expect(board.locator(".card")).to_have_count(before + 4)
+    await expect(board.locator(".cards")).to_have_class("cards still")

@@ -5,6 +5,7 @@ import http.client
 import json
 import re
 import signal
+import socket
 import ssl
 import sys
 from types import SimpleNamespace
@@ -205,6 +206,32 @@ async def test_limits_apply_to_the_clients_own_address_whatever_it_claims(deploy
     again, other = await arrive("127.0.0.2", "127.0.0.5"), await arrive("127.0.0.3", "127.0.0.2")
     assert "rate_limited" in [await answer(again) for _ in range(20)]
     assert {await answer(other) for _ in range(20)} == {"not_found"}
+
+
+async def test_ipv6_reaches_the_proxy_and_counts_by_its_own_address(deploy, wire, certificate):
+    files = "deploy/compose.tls.yml", "deploy/compose.ipv6.yml"
+    config = compose_config(*files, TLS_PEM=str(certificate.pem))
+    service = config["services"]["proxy"]
+    assert config["networks"]["public"]["enable_ipv6"]
+    binds = [service["environment"][name] for name in ("HTTP_BIND", "HTTPS_BIND")]
+    assert binds == [f"[::]:{each['target']}" for each in service["ports"]]
+    try:
+        socket.create_server(("::1", 0), family=socket.AF_INET6).close()
+    except OSError:
+        pytest.skip("this machine has no IPv6")
+
+    port, trust = free_port(), ssl.create_default_context(cafile=certificate.cert)
+    # An IPv6 socket that takes IPv4 clients sees their addresses in this mapped form.
+    both = f"[::1]:{port},[::ffff:127.0.0.1]:{port}"
+    deploy(service, HTTPS_BIND=both, TLS_PEM=str(certificate.pem)).nodes[1].stop()
+
+    async def guesses(host, count):
+        front = SimpleNamespace(ws=f"wss://{host}:{port}/ws")
+        client = await wire(front, ssl=trust, server_hostname="127.0.0.1")
+        return {(await client.ask("watch_room", code="ZZZZZZ"))["code"] for _ in range(count)}
+
+    assert "rate_limited" in await guesses("[::1]", int(WRONG_CODES.burst) + 20)
+    assert await guesses("127.0.0.1", 5) == {"not_found"}
 
 
 async def test_tls(deploy, wire, certificate):

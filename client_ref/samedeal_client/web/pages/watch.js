@@ -12,6 +12,7 @@ import { liveAnswer } from "../ui/answer.js";
 import { actions, copyable, link, playerName } from "../ui/controls.js";
 import { h, live } from "../ui/dom.js";
 import { whyResult } from "../ui/explain.js";
+import { onceAFrame } from "../ui/frames.js";
 import { abreast, pane } from "../ui/pane.js";
 import { playerLabel } from "../ui/players.js";
 import { qrCode } from "../ui/qr.js";
@@ -66,6 +67,7 @@ async function listPage({ session, until }) {
 function watchedRace(session, race, until) {
   const { game, header } = race;
   const panes = abreast(game, []);
+  const frames = onceAFrame(session.changed, until);
   for (const player of header.players) {
     const { element, show } = pane(game, {
       title: playerName(player),
@@ -73,12 +75,12 @@ function watchedRace(session, race, until) {
       colour: colourOf(header.players, player.id, race.me),
       until,
     });
-    const update = () => {
+    const update = (behind = false) => {
       const [position, { outcome }] = [race.boards.get(player.id), race.progressOf(player.id)];
       element.hidden = !position;
-      if (position) show(position, outcome ? outcomeName(outcome) : "");
+      if (position) show(position, outcome ? outcomeName(outcome) : "", behind);
     };
-    session.changed.on(update, until);
+    frames.on(update, until);
     update();
     panes.append(element);
   }

@@ -39,10 +39,11 @@ export function pane(game, { title, label, colour, until, still }) {
   /**
    * @param {Position} position
    * @param {string} text
+   * @param {boolean} [behind] Whether the page has no time for animations.
    */
-  function show(position, text) {
+  function show(position, text, behind = false) {
     if (position !== board.position) {
-      board.show(position, still || performance.now() - shownAt < HURRIED_MS);
+      board.show(position, still || behind || performance.now() - shownAt < HURRIED_MS);
       shownAt = performance.now();
     }
     setText(score, String(position.score));
