@@ -117,7 +117,7 @@ class Player(asyncio.Protocol):
             kind, at = data[at], start + size
             if kind == PING:
                 self.send(data[start:at], PONG)
-            elif kind != CLOSE:
+            elif kind not in (PONG, CLOSE):
                 self.received(data[start:at])
         self._unread = data[at:]
 

@@ -12,13 +12,12 @@ from bench.hogs import ENDLESS, HOGS
 from bench.load import until
 from bench.open_table import SEATS, Sitter
 from bench.options import Options
-from bench.report import Figure, note, percentile
+from bench.report import BenchError, Figure, note, percentile
 from bench.servers import ROOT, Node, running, samedeal
 from bench.wire import Tally
 
 TIMES_IDLE = 2.0
-_MOVES_A_SECOND = 20
-_WARM_UP_S = 3
+_MOVES_A_SECOND = 25
 
 
 async def measure(options: Options) -> list[Figure]:
@@ -54,16 +53,18 @@ async def _beside(
     tally = Tally()
     bystander, _ = pair = [Sitter(tally, ENDLESS) for _ in range(2)]
     await open_table.seat(node.port, pair)
-    idle = await _acknowledgements(bystander, options.seconds / 3)
+    idle = await _acknowledgements(bystander, options.seconds / 4)
     command = [sys.executable, "-m", "bench.hogs", *arguments]
     with subprocess.Popen(command, cwd=ROOT, stdout=subprocess.PIPE) as hog:
         try:
             assert hog.stdout is not None
             await asyncio.to_thread(hog.stdout.readline)
-            await _acknowledgements(bystander, min(_WARM_UP_S, options.seconds))
+            await _acknowledgements(bystander, options.seconds / 3)
             cpu_s, began = node.cpu()["server"], perf_counter()
-            beside = await _acknowledgements(bystander, options.seconds)
+            beside = await _acknowledgements(bystander, options.seconds / 2)
             busy = 100 * (node.cpu()["server"] - cpu_s) / (perf_counter() - began)
+            if hog.poll() is not None:
+                raise BenchError(f"The client `{name}` ended too soon.")
         finally:
             hog.kill()
     for sitter in pair:

@@ -15,7 +15,9 @@ def bench(*arguments):
     return subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
 
 
-@pytest.mark.parametrize("scenario", ["moves", "races", "reconnect", "leaderboards", "archive"])
+@pytest.mark.parametrize(
+    "scenario", ["moves", "races", "reconnect", "leaderboards", "archive", "watchers"]
+)
 def test_a_scenario_reports_its_figures(scenario):
     done = bench(scenario, "--game", "bobby", "--json")
     assert done.returncode == 0 and "Traceback" not in done.stderr, done.stderr

@@ -1,5 +1,7 @@
 """Pacing and quotas follow the player and the address, whatever the connection."""
 
+import asyncio
+
 from samedeal_server.api import pacing
 from samedeal_server.api.pacing import Pace, Shares
 
@@ -76,3 +78,30 @@ async def test_an_address_is_held_back_further_only_while_another_plays():
     other.move_wait_s()
     club.move_wait_s()
     assert shares.beside_others("192.0.2.1")
+
+
+async def test_requests_that_come_together_stop_beginning_once_the_share_is_spent():
+    shares, begun = Shares(), []
+
+    async def ask(pace):
+        async with pace.turn():
+            begun.append(pace)
+            await asyncio.sleep(0)
+            pace.charge(pacing.STRANGERS.seconds.burst + 1)
+
+    asking = [asyncio.create_task(ask(Pace(shares, "192.0.2.1"))) for _ in range(100)]
+    await asyncio.wait(asking, return_when=asyncio.FIRST_COMPLETED)
+    await ask(Pace(shares, "192.0.2.2"))
+    assert len(begun) == pacing.AT_ONCE + 1
+    for task in asking:
+        task.cancel()
+
+
+async def test_requests_that_wait_for_something_let_others_begin():
+    shares, all_begun = Shares(), asyncio.Barrier(pacing.AT_ONCE + 1)
+
+    async def ask():
+        async with Pace(shares, "192.0.2.1").turn():
+            await all_begun.wait()
+
+    await asyncio.wait_for(asyncio.gather(*(ask() for _ in range(all_begun.parties))), 30)

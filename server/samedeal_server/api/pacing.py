@@ -7,7 +7,8 @@ request is counted, and also charged for the CPU time that it takes, whichever f
 import asyncio
 import math
 import types
-from collections.abc import Awaitable, Callable, Generator
+from collections.abc import AsyncIterator, Awaitable, Callable, Generator, Iterable
+from contextlib import AbstractAsyncContextManager, ExitStack, asynccontextmanager
 from time import monotonic, thread_time
 from typing import Any, NamedTuple, TypeVar
 from weakref import WeakValueDictionary
@@ -44,6 +45,9 @@ COSTLY = 5
 _UNMEASURED_S = 0.0003
 # A refused move costs a read of its race.
 _REFUSED_MOVES = 4
+# An address's costly requests begin this many at a time. One that is still waiting for something
+# after this long, such as a deal, lets the next begin.
+AT_ONCE, _TURN_S = 4, 0.25
 _FORGET_CHECK_S = 10
 # Who has moved this lately is playing.
 _PLAYING_S = 10
@@ -52,7 +56,7 @@ _PLAYING_S = 10
 class Share:
     """The buckets of one player or address."""
 
-    __slots__ = ("__weakref__", "_queue", *Limits._fields)
+    __slots__ = ("__weakref__", "_queue", "_turns", *Limits._fields)
 
     moves: Bucket
     pings: Bucket
@@ -63,6 +67,7 @@ class Share:
     def __init__(self, limits: Limits) -> None:
         self.moves, self.pings, self.requests, self.hellos, self.seconds = map(Bucket, limits)
         self._queue: asyncio.Lock | None = None
+        self._turns: asyncio.Semaphore | None = None
 
     def charge(self, seconds: float) -> None:
         self.seconds.take(monotonic(), seconds)
@@ -75,6 +80,18 @@ class Share:
                 while (wait_s := self.seconds.wait_s(monotonic(), 0)) > 0:
                     await asyncio.sleep(wait_s + 0.001)
         self.charge(requests * _UNMEASURED_S)
+
+    @asynccontextmanager
+    async def turn(self, paying: Iterable["Share"]) -> AsyncIterator[None]:
+        """Hundreds of requests that came together would all begin before any had been charged."""
+        self._turns = self._turns or asyncio.Semaphore(AT_ONCE)
+        await self._turns.acquire()
+        with ExitStack() as held:
+            held.callback(self._turns.release)
+            for share in paying:
+                await share.wait_for_time()
+            held.callback(asyncio.get_running_loop().call_later(_TURN_S, held.close).cancel)
+            yield
 
     def is_rested(self) -> bool:
         now = monotonic()
@@ -167,6 +184,10 @@ class Pace:
             if (wait_s := share.requests.take(monotonic(), cost)) > 0:
                 await asyncio.sleep(wait_s)
             await share.wait_for_time(cost)
+
+    def turn(self) -> AbstractAsyncContextManager[None]:
+        """Strangers have turns of their own, so that players never wait for their smaller share."""
+        return (self._address if self._player else self._own).turn(self._paying())
 
     def charge(self, seconds: float) -> None:
         for share in self._paying():

@@ -4,7 +4,7 @@ import { Emitter } from "../net/emitter.js";
 
 /** A frame that takes longer than this to come means that the page is behind. */
 const LATE_MS = 50;
-const CATCHING_UP_MS = 2000;
+const CATCHING_UP_MS = 5000;
 
 /**
  * Emits at most once a frame after `changes` has, with whether the page is behind.

@@ -23,8 +23,7 @@ class Paced:
                 share.charge(seconds)
 
         try:
-            for share in paying:
-                await share.wait_for_time()
-            await metered(self._app(scope, receive, send), charge)
+            async with own.turn(paying):
+                await metered(self._app(scope, receive, send), charge)
         finally:
             self._shares.release(own)

@@ -3,6 +3,7 @@
 import asyncio
 from collections import deque
 from collections.abc import Awaitable, Callable, Sequence
+from contextlib import nullcontext
 
 import structlog
 
@@ -150,12 +151,14 @@ class Session(Connection):
                 await asyncio.sleep(wait_s)
             await self._answer(ask)
             return
+        route = self._router.routes.get(type(ask)) if isinstance(ask, m.Message) else None
+        costly = bool(route and route.costly)
         if isinstance(ask, m.Hello) and ask.token and not self.player:
             await pace.wait_to_resume(ask.token)
         else:
-            route = self._router.routes.get(type(ask)) if isinstance(ask, m.Message) else None
-            await pace.wait_to_ask(costly=bool(route and route.costly))
-        await metered(self._answer(ask), pace.charge)
+            await pace.wait_to_ask(costly)
+        async with pace.turn() if costly else nullcontext():
+            await metered(self._answer(ask), pace.charge)
         if asker := self.asker:
             pace.follow(asker.id)
 
