@@ -55,6 +55,12 @@ def _without_null(field: Json) -> Json:
     return (choices[0] if len(choices) == 1 else {"anyOf": choices}) | notes
 
 
+def _ref_alone(field: Json) -> Json:
+    """A generator takes a `$ref` with a description beside it for a new type, such as `Player2`."""
+    notes = {key: value for key, value in field.items() if key != "$ref"}
+    return {"anyOf": [{"$ref": field["$ref"]}]} | notes if notes else field
+
+
 def definitions(prefix: str) -> Json:
     """Each model's schema by its class name, with references that start with `prefix`."""
     models: list[tuple[type[BaseModel], Literal["validation", "serialization"]]] = []
@@ -70,6 +76,9 @@ def definitions(prefix: str) -> Json:
         found[model.__name__]["properties"] = {"type": {"type": "string", "const": kind}} | {
             name: field for name, field in properties.items() if name != "type"
         }
+    for definition in found.values():
+        fields = definition["properties"]
+        fields |= {name: _ref_alone(field) for name, field in fields.items() if "$ref" in field}
     found["Error"]["properties"]["code"]["examples"] = [code.value for code in ErrorCode]
     return dict(sorted(found.items()))
 

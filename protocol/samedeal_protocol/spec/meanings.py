@@ -68,10 +68,6 @@ ERRORS = {
         "The deal is still secret: its race is under way, or its daily is open.",
         "Ask again when it has ended.",
     ),
-    ErrorCode.ANALYSIS_FAILED: (
-        "The analysis of this run failed, or took too long. Nothing else is affected.",
-        "Tell the player. Asking again starts it afresh.",
-    ),
     ErrorCode.RATE_LIMITED: (
         "Too many new players, wrong room codes or invite keys, or no-shows.",
         "Wait until `retry_at`.",
@@ -80,6 +76,10 @@ ERRORS = {
         "The server can't reach its store, or has no proved deal ready. The request may or may "
         "not have taken effect.",
         "Pause and try again, with `sync` first for a move. After 10 s of this, reconnect.",
+    ),
+    ErrorCode.ANALYSIS_FAILED: (
+        "The analysis of this run failed, or took too long. Nothing else is affected.",
+        "Tell the player. Asking again starts it afresh.",
     ),
 }
 
