@@ -127,6 +127,20 @@ for (const game of GAMES) {
     }
   });
 
+  test(`${game.name}: nothing helps where the vectors say so`, () => {
+    const rows = vector("outlook").filter((row) => row.game === game.id);
+    assert.ok(rows.length);
+    for (const { seed, moves, spent } of rows) {
+      const line = moves.split(" ");
+      const seen = replay(game, seed, line).map((position, made) => ({
+        ...fromTable(asBoard(game, position)),
+        ...(line.slice(0, made).includes("redeal") && { stock: position.stock }),
+      }));
+      const verdicts = seen.slice(-spent.length).map((each) => (isSpent(game, each) ? "y" : "n"));
+      assert.equal(verdicts.join(""), spent, seed);
+    }
+  });
+
   test(`${game.name}: a tap makes only legal moves, and a winning line is never spent`, () => {
     for (const position of replay(game, games[0].seed, games[0].moves.split(" "))) {
       assert.equal(isSpent(game, position), false);

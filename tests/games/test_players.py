@@ -8,6 +8,7 @@ from statistics import fmean
 import pytest
 
 from samedeal_protocol.games import LEVELS, Run, get_game, house_run
+from samedeal_protocol.games.outlook import way_on
 from tests.games.positions import vector
 
 SEEDS = [f"players-{number}" for number in range(40)]
@@ -18,6 +19,11 @@ def play_out(run, strategy):
         run.play(move)
         assert run.seq < 1500
     return run
+
+
+def out_of_play(view):
+    waiting = (len(view.piles.get(pile, ())) for pile in ("w", "r"))
+    return view.stock + sum(view.hidden.values()) + sum(waiting)
 
 
 def seeds_for(game):
@@ -60,6 +66,13 @@ def test_the_levels_stop_by_themselves_and_are_in_order(game):
 def test_following_hints_ends_at_a_clear_or_the_nudge_to_stop(game):
     for seed in seeds_for(game)[:20]:
         run = play_out(Run(game, seed), game.hint)
+        # The nudge waits if a longer line than any hint's still helps, as on a few deals.
+        while line := way_on(run.board):
+            assert not game.spent(run.view()) and len(line) > 1
+            before = run.view()
+            run = Run(game, seed, run.moves + line)
+            assert run.score > before.score or out_of_play(run.view()) < out_of_play(before)
+            play_out(run, game.hint)
         assert game.spent(run.view()) != run.board.won
 
 

@@ -5,7 +5,7 @@ from dataclasses import asdict
 import pytest
 
 from samedeal_protocol.games import MalformedMove, Run, commitment, get_game, shuffle
-from tests.games import gesture_vectors
+from tests.games import gesture_vectors, outlook_vectors
 from tests.games.positions import refusal, vector
 
 REFUSED = vector("refused_moves")
@@ -62,6 +62,15 @@ def test_lines_from_a_separate_implementation(game_id, case):
     for moves, board in ("", case["opening"]), (case["moves"], case["after"]):
         run = Run(get_game(game_id), case["seed"], moves.split())
         assert {"hidden": {}} | shown(run.board) == board
+
+
+def test_outlook(game):
+    rows = [row for row in vector("outlook") if row["game"] == game.id]
+    assert set("".join(row["spent"] for row in rows)) == {"y", "n"}
+    for row in rows:
+        moves = row["moves"].split()
+        first = len(moves) + 1 - len(row["spent"])
+        assert outlook_vectors.verdicts(game, row["seed"], moves, first) == row["spent"]
 
 
 def test_gestures(game):

@@ -1,5 +1,6 @@
 """The race: the table, the clock, everyone's progress, and the player's keys and clicks."""
 
+import asyncio
 import time
 
 from rich.text import Text
@@ -47,7 +48,9 @@ class RaceScreen(LiveScreen):
         self._bar = KeyBar()
         self._drawn: object = None
         self._notice = ("", 0.0)
-        self._spent = (-1, False)
+        # The latest board that was searched for anything that helps, and whether it had nothing.
+        self._spent: tuple[View | None, bool] = (None, False)
+        self._searching = False
         self._hint: tuple[View, dict[Spot, str]] | None = None
         self._stored = race.seq
         self._spread = False
@@ -189,7 +192,12 @@ class RaceScreen(LiveScreen):
         board = self.race.board
         advice = self._game.advise(board)
         if advice is None:
-            self.say("Nothing in sight helps. Undo with u, or stop with q.")
+            spent = await asyncio.to_thread(self._game.spent, board, self.race.memory.stock)
+            self.say(
+                "Nothing in sight helps. Undo with u, or stop with q."
+                if spent
+                else "No obvious move is left, but a longer line still helps."
+            )
         elif move := card_move(advice.moves[0]):
             cards = board.piles[move.source]
             index = len(cards) - move.count * advice.moves.count(advice.moves[0])
@@ -245,15 +253,22 @@ class RaceScreen(LiveScreen):
         if said:
             return Text(said, "bold") if said == notice else _urgent(said)
         if race.seq and self._is_spent():
-            return _urgent(
-                "The stock is spent and nothing helps. Press q to stop, keeping your score."
-            )
+            stock = "No card of the stock plays" if race.board.redeals else "The stock is spent"
+            return _urgent(f"{stock} and nothing helps. Press q to stop and keep the score.")
         return Text(reminder(self._game), "dim")
 
     def _is_spent(self) -> bool:
-        if self._spent[0] != self.race.seq:
-            self._spent = (self.race.seq, self._game.spent(self.race.board))
+        if self._spent[0] is not self.race.board and not self._searching:
+            self._searching = True
+            self.attempt(self._search_for_help, "spent")
         return self._spent[1]
+
+    async def _search_for_help(self) -> None:
+        """On a thread, since a dead position in Spider takes up to half a second."""
+        board, stock = self.race.board, self.race.memory.stock
+        self._spent = board, await asyncio.to_thread(self._game.spent, board, stock)
+        self._searching = False
+        self.redraw()
 
     def _keys(self) -> list[tuple[str, str]]:
         spread = [("s", "spread")] if WASTE in self._game.kinds else []

@@ -9,6 +9,7 @@ from typing import ClassVar, Literal
 from .board import Board, quoted, win_by
 from .deck import DECK, shuffle
 from .moves import card_move
+from .outlook import way_on
 from .search import Budget, OutOfBudget, Verdict
 from .view import STOCK, Advice, Strategy, View
 
@@ -181,9 +182,16 @@ class Game(ABC):
         """
         return [] if view.stock or any(view.hidden.values()) else self._finish(view)
 
-    def spent(self, view: View) -> bool:
-        """Whether the stock is used up and nothing in sight helps, so that it is time to stop."""
-        return not view.stock and view.score < self.cards and self.hint(view) is None
+    def spent(self, view: View, stock: Sequence[str] | None = None) -> bool:
+        """Whether the stock has no more to give and nothing in sight helps: it is time to stop.
+
+        While the stock has cards, that can be so only if they are given, as by `Memory.stock`.
+        """
+        if view.stock and stock is None:
+            return False
+        # Any card will do face down, since turning one up ends the search.
+        face_down = {pile: (DECK[0],) * count for pile, count in view.hidden.items()}
+        return way_on(type(self.deal("")).showing(view, stock or (), face_down)) is None
 
     def __repr__(self) -> str:
         return f"<Game {self.id}>"

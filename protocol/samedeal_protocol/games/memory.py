@@ -58,6 +58,13 @@ class Memory:
         """How many cards a guess has to place at random."""
         return len(self._out_of_sight()[1])
 
+    @property
+    def stock(self) -> list[str] | None:
+        """The stock, with the next card to be drawn last, or None until all of it is known."""
+        known, _ = self._out_of_sight()
+        places = [(STOCK, below) for below in range(self._latest().stock)]
+        return [known[place] for place in places] if known.keys() >= set(places) else None
+
     def guess(self, rng: random.Random | None = None) -> Board:
         """The latest position, with each card seen in its place and the others shuffled.
 

@@ -55,12 +55,12 @@ export function winByHabit(game, start, habit) {
 
 /**
  * Whether the stock has nothing more to give, and no short line frees a card or raises the score.
+ * `way_on` in the Python package is the same search.
  * @param {Game} game
  * @param {Position} start
  */
 export function isSpent(game, start) {
-  const endless = start.redeals < 0;
-  if (!endless && (start.stock.length || isLegal(game, start, "redeal"))) return false;
+  if (start.stock.length && start.redeals >= 0) return false;
   if (start.score === game.cards || !allKnown(start)) return false;
   /** @param {Position} position */
   const buried = (position) =>
@@ -82,8 +82,8 @@ export function isSpent(game, start) {
       const drawn = { ...position, piles: { ...position.piles, w } };
       if (movesFrom(game, drawn, "w").length) return false;
     }
-    for (const move of cardMoves(game, position)) {
-      const next = play(game, position, moveText(move));
+    for (const move of cardMoves(game, position).map(moveText).sort()) {
+      const next = play(game, position, move);
       if (next.score > start.score || buried(next) < buried(start)) return false;
       if (seen.size < POSITIONS_IN_SIGHT && !seen.has(key(next))) {
         seen.add(key(next));

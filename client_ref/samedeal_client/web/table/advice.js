@@ -26,8 +26,10 @@ export function advice(session, race, { board, stop }) {
     const { move, moves, why, seq } = await session.request({ type: "get_hint", race: race.id });
     if (!run?.settled || run.seq !== seq) return;
     board.hint(moves ?? []);
-    if (!move) fill(element, h("span", "", "Nothing in sight helps."), stopNow);
-    else fill(element, h("span", "", `Hint: ${why}`));
+    if (move) fill(element, h("span", "", `Hint: ${why}`));
+    else if (isSpent(race.game, run.position))
+      fill(element, h("span", "", "Nothing in sight helps."), stopNow);
+    else fill(element, h("span", "", "No obvious move is left, but a longer line still helps."));
   }
 
   /**
@@ -40,7 +42,7 @@ export function advice(session, race, { board, stop }) {
       const was = spent;
       spent = !run.over && run.settled && isSpent(race.game, run.position);
       if (spent === was) return;
-      const stock = run.position.redeals < 0 ? "No card of the stock plays" : "The stock is spent";
+      const stock = run.position.redeals ? "No card of the stock plays" : "The stock is spent";
       fill(element, spent && [h("span", "", `${stock}, and nothing in sight helps.`), stopNow]);
     }
     let idle = setTimeout(nudge, NUDGE_AFTER_MS);

@@ -3,8 +3,9 @@
 from random import Random
 from typing import ClassVar
 
+from ..advised import AdvisedGame
 from ..board import Board
-from ..game import Game, Plan
+from ..game import Plan
 from ..search import Budget
 from ..view import STOCK, Advice, View
 from . import gestures, players, playout, rules, solver
@@ -18,7 +19,7 @@ _SUMMARY = (
 )
 
 
-class Klondike(Game):
+class Klondike(AdvisedGame):
     board_type: ClassVar[type[rules.KlondikeBoard]] = rules.KlondikeBoard
     id = board_type.game
     name = "Klondike"
@@ -38,10 +39,6 @@ class Klondike(Game):
 
     def deal(self, seed: str) -> Board:
         return self.board_type.deal(self.deck(seed))
-
-    def hint(self, view: View) -> str | None:
-        advice = self.advise(view)
-        return advice.moves[0] if advice else None
 
     def advise(self, view: View) -> Advice | None:
         return players.advise(view, self.draws)

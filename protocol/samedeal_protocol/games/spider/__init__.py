@@ -3,15 +3,15 @@
 from random import Random
 from typing import ClassVar
 
+from ..advised import AdvisedGame
 from ..board import Board, win_by
 from ..deck import RANKS, shuffled
-from ..game import Game
 from ..search import Budget
 from ..view import STOCK, Advice, View
 from . import gestures, players, playout, rules, solver
 
 
-class Spider(Game):
+class Spider(AdvisedGame):
     board_type: ClassVar[type[rules.SpiderBoard]]
     suits: ClassVar[str]
     #: How many positions the solver looks at between draws.
@@ -43,10 +43,6 @@ class Spider(Game):
 
     def deal(self, seed: str) -> Board:
         return self.board_type.deal(self.deck(seed))
-
-    def hint(self, view: View) -> str | None:
-        advice = self.advise(view)
-        return advice.moves[0] if advice else None
 
     def advise(self, view: View) -> Advice | None:
         return players.advise(view)
