@@ -22,7 +22,8 @@ import {
 import { replay } from "../../client_ref/samedeal_client/web/games/record.js";
 import { GAMES, gameById } from "../../client_ref/samedeal_client/web/games/registry.js";
 import { sha256 } from "../../client_ref/samedeal_client/web/games/sha256.js";
-import { LESSONS, openingOf } from "../../client_ref/samedeal_client/web/table/lessons.js";
+import { LESSONS } from "../../client_ref/samedeal_client/web/table/lessons.js";
+import { openingOf } from "../../client_ref/samedeal_client/web/table/opening.js";
 
 const vector = (name) =>
   JSON.parse(readFileSync(new URL(`../../protocol/vectors/${name}.json`, import.meta.url), "utf8"));

@@ -43,6 +43,7 @@ def test_the_published_files_are_current(tmp_path):
         "protocol/asyncapi.json",
         "docs/clients/messages.md",
         "client_ref/samedeal_client/web/games/modes.js",
+        "client_ref/samedeal_client/web/table/lessons.js",
     )
     for name in names:
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)

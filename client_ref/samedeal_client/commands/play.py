@@ -9,6 +9,7 @@ import typer
 
 from samedeal_protocol import pasted
 from samedeal_protocol.games import GAMES, Game, get_game
+from samedeal_protocol.games.lessons import LESSONS
 
 from ..address import DEFAULT_SERVER
 from ..client import Client, connect
@@ -57,7 +58,7 @@ def play(
         while app.changed_player and file.load():
             async with signed_in(server, file, patience=None) as client:
                 app = await _show(client, app.game, None, playing=True)
-        _remember(app.game)
+        _keep("game", app.game.id)
         if app.changed_player:
             say("You are signed out.")
 
@@ -90,7 +91,11 @@ async def _show(client: Client, game: Game, link: str | None, *, playing: bool) 
     from ..terminal.app import SamedealApp, WatchApp
 
     app = (SamedealApp if playing else WatchApp)(client, game, link)
-    if (failure := await app.run_async()) and not app.changed_player:
+    app.untaught = set(LESSONS) - _taught()
+    failure = await app.run_async()
+    if playing:
+        _keep("lessons", " ".join(sorted(_taught() | (set(LESSONS) - app.untaught))))
+    if failure and not app.changed_player:
         raise failure
     if app.return_code:
         raise typer.Exit(app.return_code)
@@ -107,6 +112,13 @@ def _last_game() -> Game:
     return next(iter(GAMES.values()))
 
 
-def _remember(game: Game) -> None:
+def _taught() -> set[str]:
+    """The games whose guided minute has been offered."""
+    with suppress(OSError, ValueError):
+        return set((config_dir() / "lessons").read_text("ascii").split())
+    return set()
+
+
+def _keep(name: str, text: str) -> None:
     with suppress(OSError):
-        (config_dir() / "game").write_text(f"{game.id}\n", "ascii")
+        (config_dir() / name).write_text(f"{text}\n", "ascii")

@@ -60,6 +60,8 @@ class BaseApp(App[SamedealError | None]):
         self.game = game
         #: The games that the server offers and this client can play.
         self.games = list(GAMES.values())
+        #: The ids of the games whose guided minute comes before their first start.
+        self.untaught: set[str] = set()
         #: The level of the house opponent last chosen.
         self.level = "medium"
         #: The id of the event whose page the player comes back to.

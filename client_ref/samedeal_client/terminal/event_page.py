@@ -18,6 +18,7 @@ from ..wording import counted
 from .cards import ACCENT
 from .confirming import ConfirmPage, RemovePage
 from .invite import InvitePage
+from .lesson import after_lesson
 from .page import Choice, Page
 
 _REFRESH_S = 5
@@ -102,7 +103,9 @@ class EventPage(Page):
                 choices.append(self.asking("p", label, partial(client.leave_event, info)))
             else:
                 label = "Come back" if info.own else "Join"
-                choices.append(self.asking("j", label, partial(client.join_event, info)))
+                join = partial(self.start, partial(client.join_event, info))
+                game = info.games[info.round % len(info.games)]
+                choices.append(Choice("j", label, after_lesson(self.samedeal, game, join)))
             if info.organiser and info.organiser.id == client.player.id:
                 choices += self._organisers_choices(info)
             invite = partial(InvitePage, link_to(client.server, "event", info.code))

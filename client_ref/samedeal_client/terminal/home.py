@@ -19,6 +19,7 @@ from .cards import ACCENT, FACE, ink
 from .event_list import EventListPage
 from .forms import RoomForm
 from .leaderboards import LeaderboardPage
+from .lesson import after_lesson
 from .links import JoinForm
 from .page import Choice, Page
 from .past_dailies import PastDailiesPage
@@ -74,13 +75,14 @@ class HomePage(Page):
     def choices(self) -> list[Choice]:
         app, game = self.samedeal, self.samedeal.game
         practice = partial(self.start, partial(self.client.practice, game.id))
+        taught = partial(after_lesson, app, game.id)
         return [
             *self._rematch.of(None),
-            Choice("r", "Race now", lambda: app.go(QueuePage()), self._rating_note()),
+            Choice("r", "Race now", taught(lambda: app.go(QueuePage())), self._rating_note()),
             Choice(
                 "f",
                 "Race friends",
-                lambda: app.push_screen(RoomForm()),
+                taught(lambda: app.push_screen(RoomForm())),
                 "open a room, share its code",
             ),
             Choice(
@@ -92,10 +94,12 @@ class HomePage(Page):
             Choice(
                 "v", "Events", lambda: app.go(EventListPage()), "club nights, arenas, best of three"
             ),
-            Choice("d", "Today's daily", self._daily, self._daily_note()),
+            Choice("d", "Today's daily", taught(self._daily), self._daily_note()),
             Choice("e", "Earlier dailies", lambda: app.go(PastDailiesPage()), "unranked"),
-            Choice("h", "Race the house", lambda: app.go(HousePage()), "easy, medium or hard"),
-            Choice("p", "Practice", practice, "with undo and hints"),
+            Choice(
+                "h", "Race the house", taught(lambda: app.go(HousePage())), "easy, medium or hard"
+            ),
+            Choice("p", "Practice", taught(practice), "with undo and hints"),
             Choice("w", "Watch", lambda: app.go(WatchListPage()), "a public race, or a room"),
             Choice("y", "Your races", lambda: app.go(HistoryPage()), "see them, race their ghosts"),
             Choice("o", "Your profile", lambda: app.go(ProfilePage(self.client.player))),

@@ -6,7 +6,6 @@ import time
 from rich.text import Text
 from textual import events
 from textual.app import ComposeResult
-from textual.geometry import Offset
 
 from samedeal_protocol.games import STOCK, Game, View, card_move, card_name
 from samedeal_protocol.messages import Player
@@ -16,37 +15,28 @@ from ..errors import NotFound
 from ..race import Race
 from ..wording import ending_words, table_words, too_late_words
 from . import banner
-from .base import LiveScreen
-from .cards import ACCENT, CHOSEN, TARGET, CanvasWidget, Size, Spot
-from .controls import Controls
+from .cards import ACCENT, CHOSEN, TARGET, Size, Spot
 from .deadlines import Deadline, LineCheck, nearest_deadline
 from .gesture_queue import MOVES_LOST, GestureQueue
 from .gestures import TAKE_BACK, Gesture
-from .page import KeyBar, LiveText
+from .page import LiveText
 from .results import ResultPage, dealt
 from .rules import RulesPage, reminder
-from .table import WASTE, Table
+from .table import WASTE
+from .table_screen import TableScreen
 
 _NOTICE_S = 8.0
 _BELL_FROM_S = 5
 _STALLED_S = 3.0
 
 
-class RaceScreen(LiveScreen):
-    ALLOW_SELECT = False
-
+class RaceScreen(TableScreen):
     def __init__(self, race: Race, game: Game) -> None:
-        super().__init__()
+        super().__init__(game, lambda: self._gestures.board, self._make)
         self.race = race
-        self._game = game
-        self._gestures = GestureQueue(race, game, self.say, self.redraw)
-        self._controls = Controls(game, lambda: self._gestures.board, self._make)
+        self._gestures: GestureQueue = GestureQueue(race, game, self.say, self.redraw)
         self._line = LineCheck(self.samedeal)
         self._head = LiveText("head")
-        self._table = CanvasWidget()
-        self._status = LiveText("status")
-        self._bar = KeyBar()
-        self._drawn: object = None
         self._notice = ("", 0.0)
         # The latest board that was searched for anything that helps, and whether it had nothing.
         self._spent: tuple[View | None, bool] = (None, False)
@@ -67,9 +57,6 @@ class RaceScreen(LiveScreen):
         if dealt(self.race):
             self._gestures.advance()
 
-    def on_resize(self) -> None:
-        self.call_after_refresh(self.redraw)
-
     def say(self, notice: str) -> None:
         self._notice = (table_words(notice, self._game), time.monotonic() + _NOTICE_S)
         self.redraw()
@@ -77,11 +64,6 @@ class RaceScreen(LiveScreen):
     def reload(self) -> None:
         if self._drawn and not self.race.outcome and self._notice[0] != MOVES_LOST:
             self.say("Connected again: your run has resumed.")
-
-    def repeats(self, press: object) -> bool:
-        if isinstance(press, Offset):
-            return self._table.region.contains_point(press)
-        return press not in ("escape", "s")
 
     def redraw(self) -> None:
         if not self.is_attached:
@@ -106,15 +88,10 @@ class RaceScreen(LiveScreen):
         self._bar.display = status.cell_len <= width
         self._status.set_class(status.cell_len > width, "long")
         self._bar.offer(self._keys())
-        size, marks = Size(*self._table.size), self._marks(board) if board else {}
-        seconds = 0 if board else max(-((now - race.starts_at) // 1000), 1)
-        if self._drawn != (drawn := (board, size, marks, self._spread, seconds)):
-            self._drawn = drawn
-            self._table.show(
-                Table(self._game, board, size, marks, spread=self._spread).canvas
-                if board
-                else banner.countdown(seconds, self._game, size)
-            )
+        if board:
+            self.draw_table(board, self._marks(board), spread=self._spread)
+        else:
+            self._draw_countdown(max(-((now - race.starts_at) // 1000), 1))
 
     def on_key(self, event: events.Key) -> None:
         """Every key comes through here: a binding would reach the game later, out of order."""
@@ -138,19 +115,15 @@ class RaceScreen(LiveScreen):
             self._other_key(key)
         self.redraw()
 
-    def on_mouse_down(self, event: events.MouseDown) -> None:
-        self._controls.press(self._spot_at(event))
-
-    def on_mouse_move(self, event: events.MouseMove) -> None:
-        if event.button:
-            self._controls.drag(self._spot_at(event))
-            self.redraw()
-
     def on_mouse_up(self, event: events.MouseUp) -> None:
         if not self._bar.region.contains_point(event.screen_offset):
-            self._controls.release(self._spot_at(event), choose=event.button == 3)
             self._stopping = False
-            self.redraw()
+
+    def _draw_countdown(self, seconds: int) -> None:
+        size = Size(*self._table.size)
+        if self._drawn != (drawn := (seconds, size)):
+            self._drawn = drawn
+            self._table.show(banner.countdown(seconds, self._game, size))
 
     async def _await_result(self) -> None:
         try:
@@ -209,7 +182,7 @@ class RaceScreen(LiveScreen):
             self.say(f"Hint: {advice.why}")
 
     def _spot_at(self, event: events.MouseEvent) -> Spot | None:
-        return None if self.race.outcome else self._table.spot_at(event.screen_offset)
+        return None if self.race.outcome else super()._spot_at(event)
 
     def _marks(self, board: View) -> dict[Spot, str]:
         hinted = self._hint[1] if self._hint and self._hint[0] is board else {}

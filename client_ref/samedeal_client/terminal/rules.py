@@ -5,8 +5,10 @@ from rich.table import Table
 from rich.text import Text
 
 from samedeal_protocol.games import Game
+from samedeal_protocol.games.lessons import LESSONS
 
 from .cards import ACCENT
+from .lesson import LessonScreen
 from .page import Choice, Page
 from .table import WASTE, chains, pile_keys
 
@@ -46,7 +48,13 @@ class RulesPage(Page):
         return Group(Text(game.summary), Text(_RACE), Text(game.lesson, "bold"), Text(), keys)
 
     def choices(self) -> list[Choice]:
-        return [Choice("escape", "Back", self.app.pop_screen)]
+        back = Choice("escape", "Back", self.app.pop_screen)
+        if self.client.race or self._game.id not in LESSONS:
+            return [back]
+        learn = Choice(
+            "l", "Learn it in a minute", lambda: self.app.push_screen(LessonScreen(self._game))
+        )
+        return [back, learn]
 
 
 def _pile_keys(game: Game) -> list[tuple[str, str]]:

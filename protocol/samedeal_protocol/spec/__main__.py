@@ -1,10 +1,11 @@
-"""Write the specification's files, the reference page and the browser's modes into a checkout."""
+"""Write the specification's files, the reference page and the browser's tables into a checkout."""
 
 import argparse
 import json
 from pathlib import Path
 
 from . import asyncapi, schema
+from .browser_lessons import browser_lessons
 from .browser_modes import browser_modes
 from .reference import reference
 
@@ -16,6 +17,7 @@ def files() -> dict[str, str]:
         "protocol/asyncapi.json": json.dumps(asyncapi(), indent=2) + "\n",
         "docs/clients/messages.md": reference(),
         "client_ref/samedeal_client/web/games/modes.js": browser_modes(),
+        "client_ref/samedeal_client/web/table/lessons.js": browser_lessons(),
     }
 
 

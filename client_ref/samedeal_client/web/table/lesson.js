@@ -12,7 +12,8 @@ import { recall, remember } from "../net/saved.js";
 import { button } from "../ui/controls.js";
 import { fill, h, setText } from "../ui/dom.js";
 import { navigated } from "../ui/routes.js";
-import { LESSONS, openingOf } from "./lessons.js";
+import { LESSONS } from "./lessons.js";
+import { openingOf } from "./opening.js";
 import { soundMoves } from "./sounds.js";
 
 /**

@@ -24,8 +24,8 @@ class Bobby(Game):
         "Draw one card at a time. You may go through the stock three times."
     )
     lesson = (
-        "Keep the two top cards one rank apart. The foundations are then one chain: "
-        "slide it to any card, and almost anything on the waste can be played."
+        "Keep a foundation empty, or the two top cards one rank apart. "
+        "Then you can slide to any card, and almost anything that you draw will play."
     )
 
     @property

@@ -83,5 +83,9 @@ class Spider2(Spider):
     id = board_type.game
     name = "Spider, 2 suits"
     variant = "2 suits"
+    lesson = (
+        "Build on a card's own suit whenever you can. Mix suits only to turn up a card "
+        "or to empty a pile, which lets you sort the others."
+    )
     suits = "HS"
     looks = 400
