@@ -110,3 +110,12 @@ def of_totals(profile: m.Profile) -> Table:
 
 def of_players(players: Sequence[m.Player]) -> Table:
     return Table(["Name", *WHO], [[player.name, *who(player)] for player in players])
+
+
+def of_devices(devices: Sequence[m.Device]) -> Table:
+    def row(device: m.Device) -> list[Cell]:
+        times = time_cell(device.signed_in_at), time_cell(device.seen_at)
+        return [Verbatim(device.id), device.name, *times, device.current]
+
+    header = ["Device id", "Name", "Signed in (UTC)", "Last seen (UTC)", "This device"]
+    return Table(header, [row(device) for device in devices])

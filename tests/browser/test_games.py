@@ -1,6 +1,10 @@
-"""Klondike, Spider and Signora, each raced to a clear by mouse, touch and keys in turn."""
+"""Klondike, Spider and Signora, each raced to a clear by mouse, touch and keys in turn.
+
+With SAMEDEAL_EACH_INPUT=1, each game is raced three times, by one of these alone.
+"""
 
 import json
+import os
 from dataclasses import astuple
 from pathlib import Path
 
@@ -12,6 +16,9 @@ from tests.browser.lines import until_certain
 from tests.browser.tab import PHONE
 
 VECTORS = Path(__file__).parents[2] / "protocol" / "vectors"
+INPUTS = (
+    ["mouse", "touch", "keys"] if os.environ.get("SAMEDEAL_EACH_INPUT") else ["mouse touch keys"]
+)
 
 # Once every card is known: a point on the strip that shows of the lowest card to be moved, and
 # one on the target.
@@ -87,7 +94,8 @@ async def ghost_of_one_move(player, game, seed):
 
 
 @pytest.mark.parametrize("name", ["signora", "klondike", "klondike_3", "spider_1", "spider_2"])
-async def test_a_race_to_a_clear_that_finishes_itself(name, shared_server, open_tab, join):
+@pytest.mark.parametrize("inputs", INPUTS)
+async def test_a_race_to_a_clear_that_finishes_itself(name, inputs, shared_server, open_tab, join):
     game = get_game(name)
     lines = json.loads((VECTORS / f"{name}.json").read_text())["games"]
     shortest = min(lines, key=lambda line: line["moves"].count(" "))
@@ -100,6 +108,7 @@ async def test_a_race_to_a_clear_that_finishes_itself(name, shared_server, open_
     await tab.settled()
     run = Run(game, seed)
     hands = Hands(tab, await tab.page.context.new_cdp_session(tab.page), run)
+    ways = [getattr(hands, f"by_{each}") for each in inputs.split()]
 
     for number, move in enumerate(line):
         if number == 30:
@@ -110,7 +119,7 @@ async def test_a_race_to_a_clear_that_finishes_itself(name, shared_server, open_
             assert await tab.piles() == before
             face_down = tab.page.locator('[data-card="##"]')
             await expect(face_down).to_have_count(sum(run.view().hidden.values()))
-        make = (hands.by_mouse, hands.by_touch, hands.by_keys)[number % 3]
+        make = ways[number % len(ways)]
         await make(move, drag=number % 2 and card_move(move))
         run.play(move)
         if number % 10 == 0:

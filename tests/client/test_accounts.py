@@ -73,6 +73,11 @@ async def test_the_commands(shared_server, player, tmp_path):
     async with connect(shared_server.address, anonymous=True) as phone:
         await phone.sign_in("commands", NEW, device="Phone")
     listed = re.search(r"(\w+)  Phone", await account("devices"))
+    rows = json.loads(await account("devices", "--json"))
+    assert [(row["device_id"], row["this_device"]) for row in rows if row["name"] == "Phone"] == [
+        (listed[1], False)
+    ]
+    assert f"{listed[1]},Phone," in await account("devices", "--csv")
     await account("sign-out", listed[1])
     await account("download", str(tmp_path / "mine.json"))
     assert len(json.loads((tmp_path / "mine.json").read_text())["devices"]) == 1

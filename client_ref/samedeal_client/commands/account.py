@@ -9,8 +9,9 @@ from typing import Annotated
 
 import typer
 
-from samedeal_protocol import pasted
+from samedeal_protocol import pasted, tables
 from samedeal_protocol.messages import Player, SignedIn
+from samedeal_protocol.table_output import AsCsv, AsJson, form_of
 
 from .. import own_account
 from ..address import DEFAULT_SERVER
@@ -77,12 +78,19 @@ def recover(server: Server = DEFAULT_SERVER, yes: Yes = False) -> None:
 
 
 @account.command()
-def devices(server: Server = DEFAULT_SERVER) -> None:
+def devices(
+    server: Server = DEFAULT_SERVER, as_json: AsJson = False, as_csv: AsCsv = False
+) -> None:
     """Say who you are, and list the devices that are signed in."""
+    form = form_of(as_json, as_csv)
 
     async def show(client: Client, player: Player) -> None:
+        found = await client.devices()
+        if form:
+            form.print(tables.of_devices(found))
+            return
         say(f"You are {player_label(player)} on {client.server}.")
-        for device in await client.devices():
+        for device in found:
             say(f"{device.id}  {own_account.device_line(device)}")
 
     _run_as_owner(server, show)
