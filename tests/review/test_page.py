@@ -3,7 +3,7 @@
 import pytest
 from playwright.async_api import expect
 
-from samedeal_protocol.games import Run
+from samedeal_protocol.games import Run, get_game
 from tests.browser.delay import DelayProxy
 from tests.browser.tab import PHONE
 from tests.rig.races import winnable
@@ -42,6 +42,10 @@ async def test_a_loss_is_looked_into_and_tried_again_on_a_phone(shared_server, j
     analysis = await eventually(lambda: tab.latest("analysis"))
     seq, steps = analysis["winnable_until"], analysis["steps"]
     await opened_after(tab, run, run.moves[:seq])
+    await tab.sees("From a position")
+    await tab.page.go_back()
+    await tab.sees(analysis["turning_point"]["text"])
+    await tab.page.go_forward()
     await tab.page.reload()
     await tab.settled()
     await tab.click("Undo")
@@ -51,7 +55,7 @@ async def test_a_loss_is_looked_into_and_tried_again_on_a_phone(shared_server, j
     await expect(tab.page.get_by_label("A link to race this run")).to_have_count(0)
 
     await tab.go(f"/race/{race}")
-    await tab.click("See the analysis")
+    await tab.click("Analysis")
     await tab.sees(analysis["summary"])
     await tab.sees(analysis["turning_point"]["text"])
     await expect(tab.page.locator(".arrow")).to_have_count(2)
@@ -59,6 +63,7 @@ async def test_a_loss_is_looked_into_and_tried_again_on_a_phone(shared_server, j
     assert (await tab.violations(), (await tab.overflow())[0]) == ([], 0)
     await tab.choose("Opponent")
     await tab.sees(analysis["opponent"]["parting"]["text"])
+    await tab.sees(f"who scored {analysis['opponent']['score']}")
     await tab.choose("Winning line")
     await tab.page.get_by_role("slider").press("End")
     await tab.sees("Cleared")
@@ -72,9 +77,35 @@ async def test_a_loss_is_looked_into_and_tried_again_on_a_phone(shared_server, j
     await tab.page.reload()
     await tab.sees(f"3 of {len(steps) + 1}")
 
-    await tab.click("Replay", "Next move", "Next move", "Next move")
-    await tab.control("Play from here").first.click()
-    await opened_after(tab, run, winnable("bobby")[1][:3])
+    await tab.choose("Turning point")
+    await tab.click("In the replay")
+    await tab.click("Next move")
+    await tab.control("Play from here").last.click()
+    await opened_after(tab, run, run.moves[: seq + 1])
+    await tab.page.go_back()
+    await expect(tab.page.get_by_text(f"Move {seq + 1} of {run.seq}")).to_be_attached()
+
+
+async def test_a_run_with_nothing_lost_goes_on_from_its_end_and_a_won_one_has_no_retry(
+    shared_server, open_tab
+):
+    seed, line = winnable("bobby")
+    run = Run(get_game("bobby"), seed)
+    tab = await open_tab(shared_server.http)
+    await tab.practise(run.game, seed)
+    await tab.play(line[:5])
+    await tab.settled()
+    await tab.stop()
+    await tab.click("Analysis")
+    await tab.sees("Nothing was lost yet")
+    await tab.click("Play from here")
+    await opened_after(tab, run, line[:5])
+    await tab.play(tab.latest("analysis")["line"])
+    await tab.sees("Cleared!")
+    await expect(tab.control("Try that move again")).to_have_count(0)
+    await tab.click("Analysis")
+    await tab.sees("This run cleared the board.")
+    await tab.sees("Where the time went")
 
 
 async def test_a_long_wait_outlasts_a_cut_and_a_failure_can_be_tried_again(

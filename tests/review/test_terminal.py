@@ -34,7 +34,7 @@ async def test_a_loss_is_looked_into_and_tried_again(shared_server, player):
         await screen.press("tab")
         await screen.sees(f"Move {len(given) + 1}", "Played: draw", "waste")
         await screen.press("up", "up", "pagedown")
-        await screen.sees("After 10 moves")
+        await screen.sees("After 10 moves", "Next: Draw")
         await screen.press("up", "right")
         await screen.sees(f"Winning line 2/{len(analysis.steps)}", analysis.steps[1].text)
         await screen.press("p")

@@ -5,12 +5,14 @@ from typing import NamedTuple
 
 from rich.text import Text
 
-from samedeal_protocol.games import STOCK, UNDO, Run, View, get_game
+from samedeal_protocol.analysis.steps import first_step
+from samedeal_protocol.games import STOCK, UNDO, Game, Run, View, get_game
 from samedeal_protocol.messages import Analysis, Record, Step
 from samedeal_protocol.printable import plain
 
 from ..wording import counted
 from .cards import CHOSEN, Spot
+from .table import pile_keys
 
 PLAYED = "#fca5a5"
 
@@ -38,17 +40,16 @@ def topics_of(analysis: Analysis, record: Record) -> dict[str, list[Scene]]:
         for name, step, colour in steps:
             if step:
                 marks |= _marks(view, step, colour)
-                key.append("  ").append(f" {name}: {_way(step)} ", f"#101010 on {colour}")
+                key.append("  ").append(f" {name}: {_way(game, step)} ", f"#101010 on {colour}")
         return Scene(view, marks, key, plain(text), seq)
 
     def winning_line(seq: int) -> Iterator[Scene]:
         run = Run(game, record.seed, moves[:seq])
-        start = f"after move {seq}" if seq else "the deal"
-        text = f"One way to win from {start}. It was found with every card known."
+        start = f"after move {seq}" if seq else "from the deal"
+        text = f"One way to win {start}. It was found with every card known."
         for step in analysis.steps:
             view = run.view()
-            key = Text.assemble((f" {_way(step)} ", f"#101010 on {CHOSEN}"), " ", plain(step.text))
-            key.stylize("bold")
+            key = Text(f" {plain(step.text)} ", f"bold #101010 on {CHOSEN}")
             yield Scene(view, _marks(view, step, CHOSEN), key, text, seq, run.seq - seq)
             for move in step.moves:
                 run.play(move)
@@ -57,7 +58,9 @@ def topics_of(analysis: Analysis, record: Record) -> dict[str, list[Scene]]:
         run = Run(game, record.seed)
         for seq, move in enumerate(moves):
             key = Text(f"After {counted(seq, 'move')}, with a score of {run.score}", "bold")
-            yield Scene(run.view(), {}, key, f"Next: {plain(move)}", seq)
+            view, step = run.view(), first_step(game, run.board, [move])
+            marks = {} if move == UNDO else _marks(view, step, PLAYED)
+            yield Scene(view, marks, key, f"Next: {step.text}", seq)
             if move == UNDO:
                 run.undo()
             else:
@@ -94,5 +97,9 @@ def _marks(view: View, step: Step, colour: str) -> dict[Spot, str]:
     return marks | ({Spot(step.target): colour} if step.target else {})
 
 
-def _way(step: Step) -> str:
-    return plain(step.moves[0] if step.source == STOCK else f"{step.source} → {step.target}")
+def _way(game: Game, step: Step) -> str:
+    """A step in a few characters, with the piles named as the table labels them."""
+    if step.source == STOCK or game.kinds[step.source] == "chain":
+        return plain(step.text[:1].lower() + step.text[1:])
+    labels = pile_keys(game)
+    return plain(" → ".join(labels.get(pile, pile) for pile in (step.source, step.target or "")))

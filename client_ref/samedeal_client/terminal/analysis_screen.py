@@ -126,7 +126,10 @@ class AnalysisScreen(LiveScreen):
         )
         self._found = analysis, record
         self._topics |= topics_of(analysis, record)
-        if self._then_play:
+        if self._then_play and analysis.line:
+            point = analysis.turning_point
+            last_time = f" Last time you chose: {plain(point.played.text)}." if point else ""
+            self.app.notify(f"This can still be won.{last_time}", markup=False)
             self._play()
 
     def _hear(self, progress: AnalysisProgress) -> None:
@@ -191,6 +194,8 @@ def _summary(analysis: Analysis, record: Record) -> RenderableType:
     ]
     if analysis.turning_point:
         lines.append(Text(plain(analysis.turning_point.text)))
+    if moves := [str(moment.seq + 1) for moment in analysis.moments]:
+        lines.append(Text(f"The cards seen offered better at move {' and '.join(moves)}."))
     lines += [Text(), Text("Where the time went", "bold"), Text(plain(analysis.time.text))]
     if opponent := analysis.opponent:
         against = Text.assemble("Against ", player_name(opponent.player), style="bold")

@@ -177,5 +177,5 @@ class WatchScreen(LiveScreen):
         if race and race.end:
             keys.append(("v", "analysis"))
         if race and race.end and self._may_play:
-            keys.append(("g", f"race the ghost of {player_label(self._player(race), 14)}"))
+            keys.append(("g", f"race the ghost of {player_label(self._player(race), 13)}"))
         return [*keys, ("escape", "back")]

@@ -24,9 +24,11 @@ function pointOn(board, pile, depth, aside) {
   const card = spots.at(-depth) ?? geometry.spots(pile, [""])[0];
   const over = depth > 1 ? spots.at(1 - depth) : undefined;
   const [across, down] = over ? [over.x - card.x, over.y - card.y] : [0, 0];
+  // The stock's count is in its middle.
+  const height = pile === "stock" ? 0.84 : 0.68 - aside / 2;
   return {
-    x: card.x + (across ? across / 2 : width * (down ? 0.75 : 0.5 + aside)),
-    y: card.y + (down ? down / 2 : width * CARD_HEIGHT * (0.68 - aside / 2)),
+    x: card.x + (across ? across / 2 : width * (down ? 0.5 : 0.5 + aside)),
+    y: card.y + (down ? down / 2 : width * CARD_HEIGHT * height),
   };
 }
 
@@ -38,7 +40,13 @@ function pointOn(board, pile, depth, aside) {
  */
 function endsOf(board, { source, target, cards }, aside) {
   const from = pointOn(board, source, Math.max(cards, 1), aside);
-  if (target) return [from, pointOn(board, target, 1, aside)];
+  if (target) {
+    const to = pointOn(board, target, 1, aside);
+    // From the middle of a covered card in a column, the arrow would cross its index.
+    const covered = cards > 1 && board.spots(source).at(-1)?.y !== board.spots(source)[0].y;
+    if (covered) from.x += (Math.sign(to.x - from.x) * board.geometry.cardIn(source)) / 2;
+    return [from, to];
+  }
   // A row is dealt to every pile, so its arrow only points their way.
   const [toward, length] = [pointOn(board, "t5", 1, 0), board.geometry.card * 1.6];
   const share = length / Math.hypot(toward.x - from.x, toward.y - from.y);

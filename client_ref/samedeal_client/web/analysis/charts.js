@@ -3,8 +3,10 @@
 /** @import { Analysis, DailyField, Player, TimeUse } from "#protocol" */
 /** @import { Game } from "../games/game.js" */
 
+import { link } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { playerName } from "../ui/players.js";
+import { replayPath } from "../ui/routes.js";
 import { clock, dailyDate, ordinal, plural, scoreName } from "../ui/words.js";
 
 const PARTS = /** @type {const} */ ([
@@ -21,10 +23,13 @@ const rounded = (ms) => clock(ms + 500);
  * @param {Player} player
  * @param {string | undefined} me
  */
-export function timeChart({ time, opponent }, player, me) {
+export function timeChart({ race, time, opponent }, player, me) {
   const runs = [{ player, time }, ...(opponent ? [opponent] : [])];
   const longest = Math.max(...runs.map((run) => run.time.total_ms));
   if (!longest) return null;
+  const pauses = time.pauses.map(({ seq, ms }) =>
+    link(replayPath(race, player.id, seq), `${rounded(ms)} at move ${seq + 1}`),
+  );
   /** @param {TimeUse} use */
   function bar(use) {
     const parts = PARTS.map(([field, , colour]) => {
@@ -53,6 +58,7 @@ export function timeChart({ time, opponent }, player, me) {
       PARTS.map(([, name, colour]) => h("span", `swatch ${colour}`, name)),
     ),
     h("p", "", time.text, " ", opponent?.text),
+    pauses.length > 0 && h("div", "actions", "Long pauses:", pauses),
   );
 }
 
@@ -73,8 +79,10 @@ export function fieldChart(game, { counts, rank, total, date }, score) {
   const [fewer, more] = [sum(counts.slice(0, score)), sum(counts.slice(score + 1))];
   const cleared = counts[game.cards];
   const sentences = [
-    rank ? `${ordinal(rank)} of ${total.toLocaleString("en")}.` : `${plural(total, "player")}.`,
-    `${fewer.toLocaleString("en")} scored less than ${score}, and ${more.toLocaleString("en")} more.`,
+    rank
+      ? `This run came ${ordinal(rank)} of ${total.toLocaleString("en")}:`
+      : `This run isn't ranked. Of ${plural(total, "player")},`,
+    `${more.toLocaleString("en")} scored more, and ${fewer.toLocaleString("en")} less.`,
     `${cleared ? cleared.toLocaleString("en") : "Nobody"} cleared it.`,
   ];
   const label = `How many had each score on ${dailyDate(date)}`;

@@ -8,9 +8,10 @@ import { codeOf } from "../net/connection.js";
 import { actions, button, link, select } from "../ui/controls.js";
 import { fill, h } from "../ui/dom.js";
 import { messageOf } from "../ui/explain.js";
+import { complain, toast } from "../ui/notices.js";
 import { playerLabel, playerName } from "../ui/players.js";
-import { go, path, withQuery } from "../ui/routes.js";
-import { recordFacts, scoreText } from "../ui/words.js";
+import { go, path, replayPath, withQuery } from "../ui/routes.js";
+import { recordFacts } from "../ui/words.js";
 import { fieldChart, timeChart } from "./charts.js";
 import { progressBar } from "./progress.js";
 import { topicsOf } from "./scenes.js";
@@ -44,6 +45,7 @@ function findings({ session, query, until }, record, { player, score }, analysis
       clearTimeout(timer);
       timer = window.setTimeout(keepPlace, ADDRESS_AFTER_MS);
     },
+    replayAt: (seq) => replayPath(whose.race, whose.player, seq),
     async practise(from) {
       keepPlace();
       // The server looks the line up in its cache, which may have dropped it by now.
@@ -64,25 +66,46 @@ function findings({ session, query, until }, record, { player, score }, analysis
 }
 
 /**
+ * Deal the player in at the last position that wins. The findings are for when they come back.
+ * @param {Visit["session"]} session
+ * @param {Analysis} analysis
+ */
+async function tryAgain(session, { race, player, winnable_until: seq, line, turning_point }) {
+  if (seq === null || !line?.length) return;
+  await session.start({ type: "practice_from", race, player, seq });
+  toast(
+    turning_point
+      ? `This can still be won. Last time you chose: ${turning_point.played.text}.`
+      : "This is where your run ended, and it can still be won.",
+  );
+}
+
+/**
  * The progress, and then the findings.
  * @param {Visit} visit
  * @param {RaceRecord} record
  * @param {RunRecord} run
  */
 function whenReady(visit, record, run) {
-  const { session, until } = visit;
+  const { session, query, until } = visit;
   const whose = { race: record.race, player: run.player.id };
+  const thenPlay = query.has("retry");
+  // Neither Back nor a reload may start the practice again.
+  if (thenPlay && !until.aborted) history.replaceState(null, "", location.pathname);
   const part = h("div", "contents");
   function ask() {
     const asking = new AbortController();
     until.addEventListener("abort", () => asking.abort());
     fill(part, h("div", "panel", progressBar(session, whose, asking.signal)));
     const reading = session.read({ type: "get_analysis", ...whose }, asking.signal);
-    reading.changed.on(() => {
+    reading.changed.on(async () => {
       const { answer, error } = reading;
       // The session would ask again after every gap, and a job that has failed costs a lot.
       if (answer || codeOf(error) === "analysis_failed") asking.abort();
-      if (answer) return fill(part, findings(visit, record, run, answer));
+      if (answer) {
+        if (thenPlay) await tryAgain(session, answer).catch(complain);
+        return until.aborted || fill(part, findings(visit, record, run, answer));
+      }
       const again = button("Try again", () => [asking.abort(), ask()]);
       fill(part, h("div", "panel", h("p", { role: "alert" }, messageOf(error)), actions(again)));
     }, asking.signal);
@@ -97,13 +120,13 @@ function whenReady(visit, record, run) {
  * @param {string | undefined} me
  */
 function whoseRun({ race, runs, game }, run, me) {
-  const scored = (/** @type {RunRecord} */ { score }) => scoreText(gameById(game), score);
+  const scored = (/** @type {RunRecord} */ { score }) => `${score}/${gameById(game).cards}`;
   if (runs.length === 1) return h("p", "", playerName(run.player, { me }), " · ", scored(run));
   const picker = select(
     "run",
     runs.map((each) => {
       const name = each.player.id === me ? "You" : playerLabel(each.player);
-      return [each.player.id, `${name}: ${scored(each)}`];
+      return [each.player.id, `${scored(each)} · ${name}`];
     }),
     run.player.id,
   );

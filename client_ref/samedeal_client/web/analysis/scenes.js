@@ -5,6 +5,7 @@
 
 import { replay } from "../games/record.js";
 import { gameById } from "../games/registry.js";
+import { playerLabel } from "../ui/players.js";
 import { clock } from "../ui/words.js";
 
 /**
@@ -68,13 +69,29 @@ export function topicsOf(analysis, record, own) {
     return [{ ...scene, tag: SIGHTS[point.sight], practice }];
   }
 
+  /** @returns {Scene[]} For a run that stopped short of a win that was still there. */
+  function ending() {
+    const [next] = analysis.steps;
+    if (point || winnable === null || !next) return [];
+    const text = `Nothing was lost yet. ${next.text}, and the deal can be won.`;
+    return [choice({ seq: winnable, text }, null, next, "A way to win")];
+  }
+
+  /** @returns {Scene[]} */
+  function parted() {
+    if (!opponent?.parting) return [];
+    const { parting, player, score } = opponent;
+    const label = `${playerLabel(player)}, who scored ${score}`;
+    return [choice(parting, parting.played, parting.opponent_played, label)];
+  }
+
   /** @returns {Scene[]} */
   function winningLine() {
     const { line, steps } = analysis;
     if (winnable === null || !line?.length) return [];
     const along = replay(game, record.seed, [...run.moves.slice(0, winnable), ...line]);
-    const from = winnable ? `after move ${winnable}` : "the deal";
-    const text = `One way to win from ${from}. It was found with every card known.`;
+    const from = winnable ? `after move ${winnable}` : "from the deal";
+    const text = `One way to win ${from}. It was found with every card known.`;
     let made = 0;
     const scenes = steps.map((step) => {
       const practice = { label: FROM_HERE, seq: winnable, line_moves: made };
@@ -87,19 +104,15 @@ export function topicsOf(analysis, record, own) {
     return [...scenes, { position: along[winnable + made], arrows: [], title: "Cleared", text }];
   }
 
-  const parting = opponent?.parting;
   return [
     { id: "turn", name: "Turning point", scenes: turningPoint() },
+    { id: "end", name: "Last position", scenes: ending() },
     {
       id: "moments",
       name: "Better moves",
       scenes: analysis.moments.map((each) => choice(each, each.played, each.better, "Better")),
     },
-    {
-      id: "opponent",
-      name: "Opponent",
-      scenes: parting ? [choice(parting, parting.played, parting.opponent_played, "Opponent")] : [],
-    },
+    { id: "opponent", name: "Opponent", scenes: parted() },
     { id: "line", name: "Winning line", scenes: winningLine() },
   ].filter(({ scenes }) => scenes.length);
 }

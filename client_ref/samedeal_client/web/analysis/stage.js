@@ -4,7 +4,7 @@
 /** @import { Scene, Topic } from "./scenes.js" */
 
 import { Board } from "../board/board.js";
-import { actions, button, choice, iconButton } from "../ui/controls.js";
+import { actions, button, choice, iconButton, link } from "../ui/controls.js";
 import { fill, h, setText } from "../ui/dom.js";
 import { arrowsOver } from "./arrows.js";
 
@@ -31,10 +31,11 @@ const caption = ({ title, tag, arrows, text }) => [
  * @param {object} page
  * @param {{topic: string | null, scene: number}} page.start
  * @param {(topic: string, scene: number) => void} page.moved
+ * @param {(seq: number) => string} page.replayAt
  * @param {(from: {seq: number, line_moves?: number}) => unknown} page.practise
  * @param {AbortSignal} until
  */
-export function stage(game, topics, { start, moved, practise }, until) {
+export function stage(game, topics, { start, moved, replayAt, practise }, until) {
   const board = new Board(game, { label: "The position", until });
   const showArrows = arrowsOver(board, until);
   const words = h("div", { class: "stack", "aria-live": "polite" });
@@ -59,7 +60,11 @@ export function stage(game, topics, { start, moved, practise }, until) {
     showArrows(scene.arrows);
     fill(words, caption(scene));
     const { label, ...from } = scene.practice ?? { label: "", seq: 0 };
-    fill(playOn, label && button(label, () => practise(from), "primary"));
+    fill(
+      playOn,
+      label && button(label, () => practise(from), "primary"),
+      label && !from.line_moves && link(replayAt(from.seq), "In the replay"),
+    );
     Object.assign(scrubber, { max: scenes.length - 1, value: at, hidden: scenes.length <= FEW });
     scrubber.ariaValueText = `${at + 1} of ${scenes.length}`;
     setText(readout, scrubber.ariaValueText);
@@ -94,5 +99,11 @@ export function stage(game, topics, { start, moved, practise }, until) {
   const felt = h("div", "felt", board.element);
   const { width, height } = game.layout(PHONE_ASPECT);
   felt.style.setProperty("--aspect", String(Math.max(width / height, PHONE_ASPECT)));
-  return h("section", "stage", tabs, felt, h("div", "panel", stepper, words, playOn));
+  return h(
+    "section",
+    "stage",
+    topics.length > 1 && tabs,
+    felt,
+    h("div", "panel", stepper, words, playOn),
+  );
 }

@@ -86,7 +86,10 @@ export function eventOutcome(session, race, id, until) {
       organiserControls(session, latest, until),
     ];
   }
-  const replay = () => link(path("replay", race.id), "Replay", "button");
+  const lookBack = () => [
+    link(path("replay", race.id), "Replay", "button"),
+    !race.end?.seed && link(path("analysis", race.id), "Analysis", "button"),
+  ];
   return [
     live(
       session.changed,
@@ -99,7 +102,7 @@ export function eventOutcome(session, race, id, until) {
     ),
     actions(
       backToEvent(id),
-      live(results.changed, until, ownResult, (result) => result && replay()),
+      live(results.changed, until, ownResult, (result) => result && lookBack()),
     ),
   ];
 }

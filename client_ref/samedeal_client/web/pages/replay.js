@@ -21,7 +21,7 @@ import { download } from "../ui/download.js";
 import { abreast, pane } from "../ui/pane.js";
 import { playerLabel } from "../ui/players.js";
 import { colourOf } from "../ui/racers.js";
-import { path } from "../ui/routes.js";
+import { path, replayPath } from "../ui/routes.js";
 import { verification } from "../ui/summary.js";
 import { LAG_CREDIT, lagCredit, ordinal, outcomeName, raceTime, recordFacts } from "../ui/words.js";
 
@@ -143,20 +143,36 @@ function viewer(record, tracks, moment, until) {
 }
 
 /**
- * @param {Visit["session"]} session
- * @param {RaceRecord} record
- * @param {AbortSignal} until
+ * The moment at which one of the runs that are shown has made so many moves.
+ * @param {RaceRecord["runs"]} shown
+ * @param {number} side
+ * @param {number} seq
  */
-function theatre(session, record, until) {
+function momentAfter(shown, side, seq) {
+  const own = shown[side].times_ms.slice(0, Math.max(seq, 0));
+  const now = own.at(-1) ?? 0;
+  const times = [...(side && own.length ? shown[0].times_ms : []), ...own];
+  return { now, made: times.filter((ms) => ms === now).length };
+}
+
+/**
+ * @param {Visit} visit
+ * @param {RaceRecord} record
+ */
+function theatre({ session, query, until }, record) {
   const { runs, race } = record;
   const me = session.player?.id;
   const players = runs.map(({ player }) => player);
   const seated = players.some(({ id }) => id === me) ? me : null;
   const stage = h("div", "contents");
-  // The winner, beside our own run or else the runner-up's.
-  const own = players.findIndex(({ id }) => id === me);
-  const pair = [0, Math.max(own, 1)].slice(0, runs.length);
-  const moment = { now: 0, made: 0 };
+  // The winner, beside the run that the address names, or our own, or else the runner-up's.
+  const [named, own] = [query.get("run"), me].map((id) => players.findIndex((p) => p.id === id));
+  const pair = [0, Math.max(named > 0 ? named : own, 1)].slice(0, runs.length);
+  const moment = momentAfter(
+    pair.map((index) => runs[index]),
+    named > 0 ? 1 : 0,
+    named < 0 ? 0 : Number(query.get("move")),
+  );
   let showing = new AbortController();
   until.addEventListener("abort", () => showing.abort());
 
@@ -167,8 +183,11 @@ function theatre(session, record, until) {
     const colour = colourOf(players, player.id, seated);
     const title = playerName(player, { linked: true, me });
     /** @param {number} seq */
-    const practise = (seq) =>
-      session.start({ type: "practice_from", race, player: player.id, seq });
+    function practise(seq) {
+      // Back from the practice leads to this position.
+      history.replaceState(null, "", replayPath(race, player.id, seq));
+      return session.start({ type: "practice_from", race, player: player.id, seq });
+    }
     const links = [
       link(path("analysis", race, player.id), "Analysis"),
       !record.head_start && link(path("ghost", race, player.id), "Race this run"),
@@ -210,10 +229,11 @@ function theatre(session, record, until) {
 }
 
 /** @param {Visit} visit */
-export async function replayPage({ session, args: [race = ""], until }) {
-  const { record } = await session.request({ type: "get_replay", race });
+export async function replayPage(visit) {
+  const [race = ""] = visit.args;
+  const { record } = await visit.session.request({ type: "get_replay", race });
   const fault = findFault(record);
-  const shown = fault ? null : theatre(session, record, until);
+  const shown = fault ? null : theatre(visit, record);
   return h(
     "div",
     "column widest",

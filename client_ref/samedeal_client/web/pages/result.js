@@ -107,7 +107,6 @@ export function result(session, race, until) {
   const daily = end?.daily;
   const mode = header.head_start ? FROM_A_POSITION : modeName(header.mode);
   const kind = hasFlag(header.mode, "rated") && !end?.rated ? "Unrated race" : mode;
-  const run = { race: race.id, player: own.player.id };
   /** @type {(label: string, value: import("../ui/dom.js").Content) => HTMLElement} */
   const figure = (label, value) => h("div", "", h("dt", "", label), h("dd", "", value));
   return h(
@@ -133,7 +132,7 @@ export function result(session, race, until) {
         ? eventOutcome(session, race, header.event, until)
         : whatNext(session, race, until),
     ),
-    end?.seed && !end.voided && analysisOffer(session, run, own.outcome === "cleared", until),
+    end?.seed && !end.voided && analysisOffer(race.id, own, own.place === 1 && all.length > 1),
     !end?.voided &&
       h(
         "section",

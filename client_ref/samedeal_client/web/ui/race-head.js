@@ -19,7 +19,10 @@ import { modeName } from "./words.js";
  */
 export function raceHead(session, race, until) {
   const { game, header } = race;
-  const notes = [header.chosen_seed && "Chosen seed", header.open_table && "Open table"];
+  const notes = [
+    header.head_start ? "From a position" : header.chosen_seed && "Chosen seed",
+    header.open_table && "Open table",
+  ];
   const kind = header.event ? roundTitle(session, race, until) : modeName(header.mode);
   const terms = [header.date, ...notes].map((term) => !!term && ` · ${term}`);
   const ping = h("span", "ping");

@@ -44,6 +44,9 @@ export function withQuery(base, fields) {
   return given.length ? `${base}?${new URLSearchParams(given)}` : base;
 }
 
+/** @type {(race: string, run: string, move: number) => string} After so many of that run's moves. */
+export const replayPath = (race, run, move) => withQuery(path("replay", race), { run, move });
+
 /** @param {string} address From `path`. The result is a link for someone else. */
 export const fullLink = (address) => location.origin + address;
 

@@ -116,7 +116,8 @@ export function chartAndVerdict(session, race, until) {
   const part = h("div", "stack");
   const heading = h("h2", "", "Score over time");
   if (!race.end?.seed && !header.event) {
-    const sealed = "Its seed stays secret until the next deal. The replay can then be verified.";
+    const sealed =
+      "Its seed stays secret until the next deal. The run can then be replayed, verified and analysed.";
     const own = { player: header.players[0], colour: "colour-0", rises: race.rises };
     const facts = h("dl", "", h("dt", "", "Commitment"), h("dd", "", header.commitment));
     fill(
