@@ -10,17 +10,16 @@ import { movesFor } from "../../client_ref/samedeal_client/web/games/gestures.js
 import { isSpent } from "../../client_ref/samedeal_client/web/games/outlook.js";
 import {
   bareTable,
-  commitment,
   fromTable,
   isLegal,
   legalMoves,
   parseMove,
   play,
   playAll,
-  shuffle,
 } from "../../client_ref/samedeal_client/web/games/position.js";
 import { replay } from "../../client_ref/samedeal_client/web/games/record.js";
 import { GAMES, gameById } from "../../client_ref/samedeal_client/web/games/registry.js";
+import { commitment, shuffle } from "../../client_ref/samedeal_client/web/games/seed.js";
 import { sha256 } from "../../client_ref/samedeal_client/web/games/sha256.js";
 import { LESSONS } from "../../client_ref/samedeal_client/web/table/lessons.js";
 import { openingOf } from "../../client_ref/samedeal_client/web/table/opening.js";

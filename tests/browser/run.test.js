@@ -5,9 +5,10 @@ import { test } from "node:test";
 import { setImmediate as settle } from "node:timers/promises";
 
 import { UNKNOWN } from "../../client_ref/samedeal_client/web/games/cards.js";
-import { isLegal, play, shuffle } from "../../client_ref/samedeal_client/web/games/position.js";
+import { isLegal, play } from "../../client_ref/samedeal_client/web/games/position.js";
 import { replay } from "../../client_ref/samedeal_client/web/games/record.js";
 import { GAMES } from "../../client_ref/samedeal_client/web/games/registry.js";
+import { shuffle } from "../../client_ref/samedeal_client/web/games/seed.js";
 import { Refusal } from "../../client_ref/samedeal_client/web/net/connection.js";
 import { Run } from "../../client_ref/samedeal_client/web/net/run.js";
 

@@ -3,7 +3,8 @@
 /** @import { Page } from "./ui/routes.js" */
 
 import { hasFlag } from "./games/modes.js";
-import { codeOf, Refusal } from "./net/connection.js";
+import { codeOf } from "./net/connection.js";
+import { loaded, reloadIfSafe } from "./net/loading.js";
 import { Session } from "./net/session.js";
 import { button, link, message } from "./ui/controls.js";
 import { fill } from "./ui/dom.js";
@@ -46,37 +47,43 @@ const main = /** @type {HTMLElement} */ (document.getElementById("page"));
 /** @type {AbortController | undefined} */
 let visit;
 let shown = { page: "", offset: 0 };
-/** A browser asks only once for a module, so after a failure nothing but a reload gets it. */
-let lacksModule = false;
 let hasLoadedPage = false;
-
-/** @param {unknown} error A module didn't come, or is of a later release than those that did. */
-function notLoaded(error) {
-  lacksModule = true;
-  console.warn(error);
-  return Promise.reject(new Refusal({ code: "offline" }));
-}
 
 /** What is needed the moment that a race starts, or a button of the home page is pressed. */
 async function loadAhead() {
-  const banner = import("./ui/banner.js").then(({ mountBanner }) => mountBanner(session));
-  await Promise.all([
-    banner,
+  const parts = Promise.all([
+    import("./ui/banner.js").then(({ mountBanner }) => mountBanner(session)),
+    import("./ui/double-tap.js").then(({ ignoreDoubleTaps }) => ignoreDoubleTaps()),
     PAGES.race(),
     PAGES.queue(),
     PAGES.room(),
     import("./table/lesson.js"),
-  ]).catch(notLoaded);
+    import("./events/home.js"),
+  ]);
+  await loaded(parts);
 }
 
 /** @type {Page} */
 const unknownPage = () =>
   message("There is no such page", "", link(path(), "Home", "button primary"));
 
+/**
+ * In place of a page whose files didn't come.
+ * @param {AbortSignal} until
+ */
+function notLoaded(until) {
+  const reload = () => reloadIfSafe(session, until);
+  const reloadQuietly = () => reload().catch(() => {});
+  // A tab's first page waits, or a file that is lost for good would reload it for ever.
+  if (hasLoadedPage) reloadQuietly();
+  (hasLoadedPage ? session.stale : session.reconnected).on(reloadQuietly, until);
+  const text = "It opens by itself once the server can be reached.";
+  return message("This page hasn't loaded", text, button("Try again", reload, "primary"));
+}
+
 /** @param {unknown} error Why a page can't be shown. */
 function failure(error) {
-  const retry = () =>
-    lacksModule ? location.reload() : session.identity.look().then(showPage, showPage);
+  const retry = () => session.identity.look().then(showPage, showPage);
   const buttons = [button("Try again", retry, "primary"), link(path(), "Home", "button")];
   if (codeOf(error) === "banned") {
     return message("You can't play here", "Whoever runs the server can lift the ban.", buttons);
@@ -95,7 +102,7 @@ async function showPage() {
   main.ariaBusy = "true";
   let content;
   try {
-    const page = Object.hasOwn(PAGES, name) ? await PAGES[name]().catch(notLoaded) : unknownPage;
+    const page = Object.hasOwn(PAGES, name) ? await loaded(PAGES[name]()) : unknownPage;
     if (until.aborted) return;
     hasLoadedPage = true;
     content = await page({ session, args, query, until });
@@ -103,13 +110,9 @@ async function showPage() {
     // These pass by themselves. Any other is tried again only when the player says so.
     const passing = ["offline", "unavailable", "not_revealed"].includes(codeOf(error) ?? "");
     if (passing) session.stale.on(showPage, until);
-    content = failure(error);
+    content = codeOf(error) === "not_loaded" ? notLoaded(until) : failure(error);
   }
   if (until.aborted) return;
-  // Not for a tab's first page, or a file that is lost for good would reload it for ever.
-  if (lacksModule && !first && hasLoadedPage && session.connection.status === "open") {
-    return location.reload();
-  }
   // Within one page, such as a leaderboard's tabs, the keyboard keeps its place.
   const before = shown;
   shown = { page: path(name, ...args), offset: offsetOf(query) };
@@ -148,4 +151,7 @@ applySettings();
 mountShell(session);
 navigated.on(showPage);
 startRouting(Object.keys(PAGES));
-session.tableLoaded = loadAhead().catch(() => {});
+session.tableLoaded = loadAhead();
+session.tableLoaded.catch(() =>
+  session.reconnected.on(() => reloadIfSafe(session).catch(() => {})),
+);

@@ -1,9 +1,8 @@
-// What every game shares: positions, the shuffle, and making a move. Positions are never changed.
+// What every game shares: positions, and making a move. Positions are never changed.
 
 /** @typedef {import("./game.js").Game} Game */
 
-import { RANKS, UNKNOWN } from "./cards.js";
-import { sha256 } from "./sha256.js";
+import { UNKNOWN } from "./cards.js";
 
 /**
  * In live play, the stock and the face-down cards are `UNKNOWN` until they have been seen.
@@ -78,25 +77,6 @@ export const cardsFaceDown = (position) => Object.values(position.hidden).flat()
  * @param {Position} position
  */
 export const worth = (game, position) => (game.worth ?? cardsHome)(position);
-
-/**
- * @param {Game} game
- * @param {string} seed
- */
-export function shuffle({ id, cards, suits }, seed) {
-  return Array.from({ length: cards }, (_, place) => ({
-    card: RANKS[place % 13] + suits[Math.floor(place / 13) % suits.length],
-    digest: sha256(`deal:${id}:${seed}:${place}`),
-  }))
-    .sort((a, b) => (a.digest < b.digest ? -1 : 1))
-    .map(({ card }) => card);
-}
-
-/**
- * @param {Game} game
- * @param {string} seed
- */
-export const commitment = (game, seed) => sha256(`commit:${game.id}:${seed}`);
 
 /**
  * Deal pile by pile, each with only its top card face up. The rest is the stock.

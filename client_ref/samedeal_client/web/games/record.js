@@ -4,9 +4,10 @@
 /** @import { Game, Position } from "./position.js" */
 
 import { hasFlag } from "./modes.js";
-import { commitment, isLegal, legalMoves, play, shuffle } from "./position.js";
+import { isLegal, legalMoves, play } from "./position.js";
 import { findBadField } from "./record-fields.js";
 import { gameById } from "./registry.js";
+import { commitment, shuffle } from "./seed.js";
 
 const RECORD_VERSION = 1;
 const MOVE_LIMIT = 5000;

@@ -5,6 +5,7 @@
 /** @import { Visit } from "../ui/routes.js" */
 
 import { accountOffer } from "../accounts/offer.js";
+import { loaded } from "../net/loading.js";
 import { chosenGame } from "../net/offered.js";
 import { remember } from "../net/saved.js";
 import { actions, button, field, form, icon, link, openDialog, textInput } from "../ui/controls.js";
@@ -44,7 +45,7 @@ export function homePage({ session, until }) {
   const howToPlay = link("", "How to play");
   const tiles = h("div", "tiles");
   // The page is of use without the events, so it doesn't wait for their files.
-  const [events, listed] = [import("../events/home.js"), h("div", "contents")];
+  const [events, listed] = [loaded(import("../events/home.js")), h("div", "contents")];
   events.then(
     ({ eventList }) => until.aborted || fill(listed, eventList(session, until)),
     console.warn,
@@ -66,7 +67,7 @@ export function homePage({ session, until }) {
         h("p", "", "Send a link, and race as soon as they join. A room seats up to 16."),
         actions(
           button("Invite a friend", async () =>
-            (await import("./room.js")).openNewRoom(session, game),
+            (await loaded(import("./room.js"))).openNewRoom(session, game),
           ),
           button("Best of three", async () => (await events).bestOfThree(session, game)),
         ),

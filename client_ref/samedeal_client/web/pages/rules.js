@@ -10,10 +10,10 @@ import {
   kindOf,
   moveText,
   play,
-  shuffle,
   worth,
 } from "../games/position.js";
 import { gameById } from "../games/registry.js";
+import { shuffle } from "../games/seed.js";
 import { chosenGame } from "../net/offered.js";
 import { openLesson } from "../table/lesson.js";
 import { LESSONS } from "../table/lessons.js";

@@ -15,6 +15,7 @@ const ODD = "The server didn't accept that. Check the link or what you typed.";
 /** @type {Record<string, string>} By error code. */
 const REFUSALS = {
   offline: "The server can't be reached.",
+  not_loaded: "Part of this page hasn't loaded. Reload it when you are online.",
   unavailable: "The server is having trouble. Try again in a moment.",
   unsupported_protocol: "This page is out of date. Reload it.",
   hello_required: "You are playing in another tab or on another device.",

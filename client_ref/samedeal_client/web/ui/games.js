@@ -5,6 +5,7 @@
 /** @import { Content } from "./dom.js" */
 
 import { drawCard } from "../board/card.js";
+import { loaded } from "../net/loading.js";
 import { recall } from "../net/saved.js";
 import { actions, button, choice } from "./controls.js";
 import { fill, h, setText } from "./dom.js";
@@ -88,7 +89,7 @@ export function gamePicker(session, chosen, choose, until) {
  */
 export async function offerLesson(game) {
   if (recall("lessons")?.includes(game.id)) return true;
-  return (await import("../table/lesson.js")).openLesson(game, "Play");
+  return (await loaded(import("../table/lesson.js"))).openLesson(game, "Play");
 }
 
 /** @param {(level: string) => Promise<unknown>} race */

@@ -5,7 +5,6 @@
 import { recall } from "../net/saved.js";
 import { field, form, iconButton, link, openDialog, textInput, warning } from "./controls.js";
 import { h, live } from "./dom.js";
-import { ignoreDoubleTaps } from "./double-tap.js";
 import { toast } from "./notices.js";
 import { currentRoute, go, navigated, path } from "./routes.js";
 import { openSettings } from "./settings.js";
@@ -54,7 +53,6 @@ export function mountShell(session) {
     go(path("sign-in"));
     toast("This device has been signed out.");
   });
-  ignoreDoubleTaps();
   navigated.on(() => {
     markCurrentSection();
     changed.emit();

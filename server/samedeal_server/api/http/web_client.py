@@ -90,8 +90,10 @@ class WebClient(StaticFiles):
         # During an upgrade, a page of another release gets this one's file, but mustn't keep it.
         if version == self._version:
             response.headers["Cache-Control"] = _KEEP
-        response.headers["Content-Security-Policy"] = _policy(request_headers)
-        response.headers["Referrer-Policy"] = "no-referrer"
+        # A module or a stylesheet is under its page's policies, and a first visit fetches dozens.
+        if not versioned:
+            response.headers["Content-Security-Policy"] = _policy(request_headers)
+            response.headers["Referrer-Policy"] = "no-referrer"
         return response
 
     async def _page(self, scope: Scope) -> Document | None:
