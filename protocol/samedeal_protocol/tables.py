@@ -14,11 +14,11 @@ class Table(NamedTuple):
 
 
 #: The last columns of a table that has a row for each player.
-WHO = ("Bot", "Player id")
+WHO = ("Handle", "Bot", "Player id")
 
 
 def who(player: m.Player) -> list[Cell]:
-    return [player.bot, Verbatim(player.id)]
+    return [player.handle, player.bot, Verbatim(player.id)]
 
 
 def id_cell(id: str | None) -> Cell:
