@@ -10,7 +10,6 @@ import { button, link, message } from "./ui/controls.js";
 import { fill } from "./ui/dom.js";
 import { complaint, toast } from "./ui/notices.js";
 import { currentRoute, go, navigated, offsetOf, path, startRouting } from "./ui/routes.js";
-import { applySettings } from "./ui/settings.js";
 import { mountShell } from "./ui/shell.js";
 import { plural } from "./ui/words.js";
 
@@ -147,7 +146,6 @@ session.resumed.on((race) => {
   toast(`Run resumed${run?.seq ? ` after move ${run.seq}` : ""}.${loss}`);
 });
 
-applySettings();
 mountShell(session);
 navigated.on(showPage);
 startRouting(Object.keys(PAGES));

@@ -6,8 +6,9 @@
 
 import { remember } from "../net/saved.js";
 import { liveAnswer } from "../ui/answer.js";
-import { actions, button, link, openDialog, playerName } from "../ui/controls.js";
+import { actions, button, link, openDialog } from "../ui/controls.js";
 import { h, live } from "../ui/dom.js";
+import { playerName } from "../ui/players.js";
 import { path } from "../ui/routes.js";
 import { localDate } from "../ui/words.js";
 import { deviceName, handleField, knownHandle, passwordField, passwordForm } from "./fields.js";

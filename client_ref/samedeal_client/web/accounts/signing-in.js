@@ -7,17 +7,9 @@
 
 import { askApart } from "../net/connection.js";
 import { recall } from "../net/saved.js";
-import {
-  actions,
-  button,
-  field,
-  form,
-  link,
-  message,
-  playerName,
-  textInput,
-} from "../ui/controls.js";
+import { actions, button, field, form, link, message, textInput } from "../ui/controls.js";
 import { fill, h } from "../ui/dom.js";
+import { playerName } from "../ui/players.js";
 import { go, path } from "../ui/routes.js";
 import { deviceName, handleField, passwordField, passwordForm } from "./fields.js";
 import { showRecoveryCode } from "./recovery-code.js";

@@ -4,8 +4,9 @@
 /** @import { Session } from "../net/session.js" */
 /** @import { Visit } from "../ui/routes.js" */
 
-import { copyable, link, playerName, warning } from "../ui/controls.js";
+import { copyable, link, warning } from "../ui/controls.js";
 import { h, live } from "../ui/dom.js";
+import { playerName } from "../ui/players.js";
 import { qrCode } from "../ui/qr.js";
 import { fullLink, path } from "../ui/routes.js";
 import { clock, plural } from "../ui/words.js";

@@ -3,9 +3,8 @@
 /** @import { EventInfo, EventResult, EventStanding } from "#protocol" */
 
 import { DIVISIONS, lineChart } from "../ui/chart.js";
-import { playerName } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
-import { playerLabel } from "../ui/players.js";
+import { playerLabel, playerName } from "../ui/players.js";
 import { plural } from "../ui/words.js";
 
 const CHARTED = 8;

@@ -3,8 +3,9 @@
 /** @import { EventResult, EventStanding, EventTotal, LiveRun } from "#protocol" */
 /** @import { Content } from "../ui/dom.js" */
 
-import { playerName, table } from "../ui/controls.js";
+import { table } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
+import { playerName } from "../ui/players.js";
 import { outcomeName, raceTime } from "../ui/words.js";
 
 /** @param {EventTotal} total */

@@ -4,7 +4,6 @@
 /** @import { Content } from "../ui/dom.js" */
 /** @import { Visit } from "../ui/routes.js" */
 
-import { accountOffer } from "../accounts/offer.js";
 import { loaded } from "../net/loading.js";
 import { chosenGame } from "../net/offered.js";
 import { remember } from "../net/saved.js";
@@ -22,6 +21,13 @@ import { WINNABLE } from "../ui/words.js";
  */
 const tile = (mark, title, ...content) =>
   h("section", "panel tile", h("h2", "", icon(mark), title), ...content);
+
+/** @param {Promise<Content>} coming A part that the page is of use without, and doesn't wait for. */
+function later(coming) {
+  const place = h("div", "contents");
+  coming.then((content) => fill(place, content), console.warn);
+  return place;
+}
 
 /**
  * @param {Session} session
@@ -44,12 +50,8 @@ export function homePage({ session, until }) {
   const raceNow = link("", [icon("bolt"), "Race now"], "button gold big");
   const howToPlay = link("", "How to play");
   const tiles = h("div", "tiles");
-  // The page is of use without the events, so it doesn't wait for their files.
-  const [events, listed] = [loaded(import("../events/home.js")), h("div", "contents")];
-  events.then(
-    ({ eventList }) => until.aborted || fill(listed, eventList(session, until)),
-    console.warn,
-  );
+  const events = loaded(import("../events/home.js"));
+  const offer = loaded(import("../accounts/offer.js"));
   let showing = new AbortController();
   until.addEventListener("abort", () => showing.abort());
 
@@ -125,9 +127,9 @@ export function homePage({ session, until }) {
       picker,
       h("div", "go", raceNow, howToPlay),
     ),
-    accountOffer(session, until),
+    later(offer.then((m) => m.accountOffer(session, until))),
     tiles,
-    listed,
+    later(events.then((m) => m.eventList(session, until))),
     h("p", "muted footnote", WINNABLE),
   );
 }

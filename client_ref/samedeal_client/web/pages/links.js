@@ -4,9 +4,10 @@
 
 import { gameById } from "../games/registry.js";
 import { recall, remember } from "../net/saved.js";
-import { actions, form, link, playerName, warning } from "../ui/controls.js";
+import { actions, form, link, warning } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { offerLesson } from "../ui/games.js";
+import { playerName } from "../ui/players.js";
 import { go, path } from "../ui/routes.js";
 import { nameField, rename } from "../ui/settings.js";
 import { CHOSEN_SEED, raceTime, scoreText } from "../ui/words.js";

@@ -6,20 +6,11 @@
 
 import { findFault, replay } from "../games/record.js";
 import { gameById } from "../games/registry.js";
-import {
-  actions,
-  button,
-  field,
-  icon,
-  iconButton,
-  link,
-  playerName,
-  select,
-} from "../ui/controls.js";
+import { actions, button, field, icon, iconButton, link, select } from "../ui/controls.js";
 import { every, fill, h, setText } from "../ui/dom.js";
 import { download } from "../ui/download.js";
 import { abreast, pane } from "../ui/pane.js";
-import { playerLabel } from "../ui/players.js";
+import { playerLabel, playerName } from "../ui/players.js";
 import { colourOf } from "../ui/racers.js";
 import { path, replayPath } from "../ui/routes.js";
 import { verification } from "../ui/summary.js";

@@ -3,9 +3,9 @@
 /** @import { Player, Room, WatchingRoom } from "#protocol" */
 
 import { gameById } from "../games/registry.js";
-import { iconButton, link, playerName, table } from "../ui/controls.js";
+import { iconButton, link, table } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
-import { playerLabel } from "../ui/players.js";
+import { playerLabel, playerName } from "../ui/players.js";
 import { path } from "../ui/routes.js";
 import { capital, plural, raceTime, scoreName } from "../ui/words.js";
 

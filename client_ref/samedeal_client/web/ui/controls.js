@@ -7,8 +7,6 @@ import { fill, h, svg } from "./dom.js";
 import { complain, complaint, toast } from "./notices.js";
 import { navigated } from "./routes.js";
 
-export { playerName } from "./players.js";
-
 /** Strokes in a 24 × 24 box. */
 const ICONS = {
   bolt: "M13 2 4 14h7l-1 8 9-12h-7Z",

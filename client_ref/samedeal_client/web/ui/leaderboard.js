@@ -3,8 +3,9 @@
 /** @import { Entry, Leaderboard } from "#protocol" */
 
 import { gameById } from "../games/registry.js";
-import { link, playerName, table } from "./controls.js";
+import { link, table } from "./controls.js";
 import { h } from "./dom.js";
+import { playerName } from "./players.js";
 import { lacking } from "./ratings.js";
 import { path } from "./routes.js";
 import { capital, raceTime, ratingText, scoreName } from "./words.js";

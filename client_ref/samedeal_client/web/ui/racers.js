@@ -3,8 +3,8 @@
 /** @import { Race } from "../net/race.js" */
 /** @import { Session } from "../net/session.js" */
 
-import { playerName } from "./controls.js";
 import { every, h, setText } from "./dom.js";
+import { playerName } from "./players.js";
 import { clock, ordinal, outcomeName, ratingText } from "./words.js";
 
 const HURRY_MS = 30_000;

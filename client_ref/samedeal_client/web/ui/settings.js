@@ -17,25 +17,8 @@ import {
 import { h } from "./dom.js";
 import { toast } from "./notices.js";
 import { fullLink, path } from "./routes.js";
+import { applySettings, LOOKS } from "./shell.js";
 import { capital } from "./words.js";
-
-/** @type {{key: "theme" | "deck" | "motion" | "sound" | "hand", title: string, values: string[]}[]} */
-const LOOKS = [
-  { key: "theme", title: "Theme", values: ["system", "light", "dark"] },
-  { key: "deck", title: "Deck", values: ["two colours", "four colours"] },
-  { key: "motion", title: "Motion", values: ["system", "full", "reduced"] },
-  { key: "sound", title: "Sound", values: ["on", "off"] },
-  { key: "hand", title: "Hand", values: ["right", "left"] },
-];
-
-const systemStillness = matchMedia("(prefers-reduced-motion: reduce)");
-systemStillness.addEventListener("change", applySettings);
-
-export function applySettings() {
-  const { dataset } = document.documentElement;
-  for (const { key, values } of LOOKS) dataset[key] = recall(key) ?? values[0];
-  if (dataset.motion === "system" && systemStillness.matches) dataset.motion = "reduced";
-}
 
 /** @param {Session} session */
 export const nameField = (session) =>

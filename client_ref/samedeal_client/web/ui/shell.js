@@ -1,15 +1,33 @@
-// What surrounds every page: the player's name, the settings and the current section.
+// What surrounds every page: the player's name, the chosen looks and the current section.
 
 /** @import { Session } from "../net/session.js" */
 
+import { loaded } from "../net/loading.js";
 import { recall } from "../net/saved.js";
 import { field, form, iconButton, link, openDialog, textInput, warning } from "./controls.js";
 import { h, live } from "./dom.js";
 import { toast } from "./notices.js";
 import { currentRoute, go, navigated, path } from "./routes.js";
-import { openSettings } from "./settings.js";
 
 const FOR_EVER = new AbortController().signal;
+
+/** @type {{key: "theme" | "deck" | "motion" | "sound" | "hand", title: string, values: string[]}[]} */
+export const LOOKS = [
+  { key: "theme", title: "Theme", values: ["system", "light", "dark"] },
+  { key: "deck", title: "Deck", values: ["two colours", "four colours"] },
+  { key: "motion", title: "Motion", values: ["system", "full", "reduced"] },
+  { key: "sound", title: "Sound", values: ["on", "off"] },
+  { key: "hand", title: "Hand", values: ["right", "left"] },
+];
+
+const systemStillness = matchMedia("(prefers-reduced-motion: reduce)");
+systemStillness.addEventListener("change", applySettings);
+
+export function applySettings() {
+  const { dataset } = document.documentElement;
+  for (const { key, values } of LOOKS) dataset[key] = recall(key) ?? values[0];
+  if (dataset.motion === "system" && systemStillness.matches) dataset.motion = "reduced";
+}
 
 /**
  * @param {boolean} wrong Whether a key has been tried.
@@ -47,6 +65,7 @@ function markCurrentSection() {
 /** @param {Session} session */
 export function mountShell(session) {
   const { identity, changed } = session;
+  applySettings();
   identity.askInvite = askInvite;
   identity.notices.on(toast);
   identity.signedOut.on(() => {
@@ -67,6 +86,8 @@ export function mountShell(session) {
           ? link(path("player"), h("bdi", "", name))
           : !name && link(path("sign-in"), "Sign in"),
     ),
-    iconButton("sliders", "Settings", () => openSettings(session)),
+    iconButton("sliders", "Settings", async () =>
+      (await loaded(import("./settings.js"))).openSettings(session),
+    ),
   );
 }

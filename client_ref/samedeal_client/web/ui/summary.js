@@ -7,9 +7,10 @@
 import { findFault, replay, rises } from "../games/record.js";
 import { codeOf } from "../net/connection.js";
 import { scoreChart } from "./chart.js";
-import { icon, playerName, table } from "./controls.js";
+import { icon, table } from "./controls.js";
 import { fill, h } from "./dom.js";
 import { messageOf } from "./explain.js";
+import { playerName } from "./players.js";
 import { colourOf } from "./racers.js";
 import {
   LAG_CREDIT,
