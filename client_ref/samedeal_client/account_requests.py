@@ -67,7 +67,9 @@ class AccountRequests:
     async def export_data(self) -> dict[str, Any]:
         """All that is stored about you, as values for `json.dump`."""
         page = await self._link.ask(messages.ExportData(), messages.ExportedData)
-        data, races, replays = page.data or {}, {}, {}
+        data = page.data or {}
+        races: dict[str, object] = {}
+        replays: dict[str, object] = {}
         while page.next:
             page = await self._link.ask(
                 messages.ExportData(cursor=page.next), messages.ExportedData

@@ -31,9 +31,22 @@ _app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for _command in (play, watch, bot, demo, arena, leaderboard, event, replay, verify, analyse, token):
-    _app.command()(_command)
-for _command in (profile, follow, unfollow):
+for _command in (
+    play,
+    watch,
+    bot,
+    demo,
+    arena,
+    leaderboard,
+    event,
+    profile,
+    follow,
+    unfollow,
+    replay,
+    verify,
+    analyse,
+    token,
+):
     _app.command()(_command)
 _app.add_typer(account, name="account")
 

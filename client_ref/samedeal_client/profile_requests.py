@@ -19,9 +19,8 @@ class ProfileRequests:
         game: str | None = None,
     ) -> messages.Profile:
         """A player's ratings, totals and races, or your own. `game` adds that game's `trend`."""
-        request = checked(
-            messages.GetProfile, player=_id(player), offset=offset, limit=limit, game=game
-        )
+        whose = None if player is None else _id(player)
+        request = checked(messages.GetProfile, player=whose, offset=offset, limit=limit, game=game)
         return await self._link.ask(request, messages.Profile)
 
     async def follow(self, player: Player | str) -> list[Player]:
@@ -39,7 +38,7 @@ class ProfileRequests:
         return (await self._link.ask(messages.ListFollowed(), messages.Followed)).players
 
 
-def _id(player: Player | str | None) -> str | None:
+def _id(player: Player | str) -> str:
     if isinstance(player, Player):
         return player.id
     return pasted.player_id(player) if isinstance(player, str) else player

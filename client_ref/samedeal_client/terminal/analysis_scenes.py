@@ -36,7 +36,8 @@ def topics_of(analysis: Analysis, record: Record) -> dict[str, list[Scene]]:
     def choice(seq: int, text: str, played: Step | None, other: Step | None, label: str) -> Scene:
         view = Run(game, record.seed, moves[:seq]).view()
         steps = [("Played", played, PLAYED), (label, other, CHOSEN)]
-        marks, key = {}, Text(f"Move {seq + 1}" if played else "The end", "bold")
+        marks: dict[Spot, str] = {}
+        key = Text(f"Move {seq + 1}" if played else "The end", "bold")
         for name, step, colour in steps:
             if step:
                 marks |= _marks(view, step, colour)

@@ -82,7 +82,8 @@ class OwnData(Feature):
 
     async def _replays(self, races: Sequence[str]) -> tuple[list[m.Record], int]:
         """The records that fill one page, and how many of the races that has taken."""
-        records, moves = [], 0
+        records: list[m.Record] = []
+        moves = 0
         for done, race in enumerate(races):
             if moves > _MOVES_A_PAGE:
                 return records, done

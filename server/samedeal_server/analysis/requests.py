@@ -49,8 +49,9 @@ class Analyses(Feature):
         await self._admit(connection, run)
 
         def show(progress: Progress) -> None:
-            whose = {"race": record.race, "player": ask.player}
-            connection.send(m.AnalysisProgress(**whose, **progress._asdict()))
+            connection.send(
+                m.AnalysisProgress(race=record.race, player=ask.player, **progress._asdict())
+            )
 
         job = self._jobs.add(run, record, show)
 

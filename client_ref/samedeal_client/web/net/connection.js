@@ -27,6 +27,7 @@ import { Emitter } from "./emitter.js";
  * @property {Frame<"daily_info">} get_daily
  * @property {Frame<"leaderboard">} get_leaderboard
  * @property {Frame<"profile">} get_profile
+ * @property {Frame<"followed">} list_followed
  * @property {Frame<"replay">} get_replay
  * @property {Frame<"analysis">} get_analysis
  * @property {Frame<"games">} list_games

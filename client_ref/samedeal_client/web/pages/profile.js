@@ -36,7 +36,7 @@ const PAGE_SIZE = 15;
  */
 function gamesPlayed({ ratings, streaks, totals = [] }) {
   const lines = [
-    ...totals.toSorted((a, b) => b.runs - a.runs),
+    ...[...totals].sort((a, b) => b.runs - a.runs),
     ...ratings.filter(({ races }) => races),
     ...streaks.filter(({ best }) => best),
   ];

@@ -38,9 +38,9 @@ def with_fewest_slides(board: Board, line: list[str]) -> list[str]:
             best = {}
             rank = ranks(board.piles["w"])[-1]
             options = [
-                (slides + bool(shift), moves + spell(shift, target), *after)
+                (slides + bool(shift), moves + spell(shift, target), next_f1, next_f2)
                 for slides, moves, f1, f2 in ways
-                for shift, target, *after in _every_play(rank, f1, f2)
+                for shift, target, next_f1, next_f2 in _every_play(rank, f1, f2)
             ]
             for slides, moves, f1, f2 in sorted(options, key=lambda way: (-way[0], -len(way[1]))):
                 best[_ends(f1, f2)] = (slides, moves, f1, f2)

@@ -35,7 +35,9 @@ end
 
 function keys.revoke(args)
   local found = named(args.name)
-  if not next(found) then return refusals.new('not_found', 'No key has that name. `samedeal-admin keys` lists them.') end
+  if not next(found) then
+    return refusals.new('not_found', 'No key has that name. `samedeal-admin keys` lists them.')
+  end
   for hash, key in pairs(found) do
     if not key.revoked_at then
       key.revoked_at = clock.now

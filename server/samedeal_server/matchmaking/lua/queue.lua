@@ -109,7 +109,8 @@ function queue.read_neighbours(args)
       end
     end
   end
-  return {now = clock.now, own = parse_ticket(player.ticket, rating), others = others, of_bots = pool:find(':bots$') ~= nil}
+  local of_bots = pool:find(':bots$') ~= nil
+  return {now = clock.now, own = parse_ticket(player.ticket, rating), others = others, of_bots = of_bots}
 end
 
 -- Two tickets, or one whose opponent is the ghost in the plan.

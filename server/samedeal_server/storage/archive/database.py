@@ -129,7 +129,7 @@ class Database:
                     sql.select(table), execution_options={"yield_per": _ROWS_AT_A_TIME}
                 )
                 for some in rows.mappings().partitions():
-                    copy.execute(table.insert(), some)
+                    copy.execute(table.insert(), [dict(row) for row in some])
             return copy.execute(sql.select(sql.func.count()).select_from(races)).scalar_one()
 
     @contextmanager
