@@ -11,8 +11,8 @@ import typer
 
 from samedeal_server import logs
 from samedeal_server.errors import StartupError
+from samedeal_server.storage import backup as embedded_backup
 from samedeal_server.storage.archive.location import Location, choose
-from samedeal_server.storage.embedded import backup as embedded_backup
 
 T = TypeVar("T")
 
