@@ -83,7 +83,6 @@ class Batcher:
         self._loop = asyncio.get_running_loop()
         self._calls: deque[_Call] = deque()
         self._combined: deque[_CombinedCall] = deque()
-        self._shared: dict[tuple[str, bytes], asyncio.Future[bytes]] = {}
         self._work = asyncio.Event()
         self._gathering = Gathering()
 
@@ -105,25 +104,14 @@ class Batcher:
         await self._link.close()
         self._fail_waiting()
 
-    async def call(
-        self, function: str, args: dict[str, Any], *, urgent: bool = False, share: bool = False
-    ) -> bytes:
-        """A script's JSON reply. With `share`, join an equal call that is yet to go."""
+    async def call(self, function: str, args: dict[str, Any], *, urgent: bool = False) -> bytes:
+        """A script's JSON reply. An urgent call goes ahead of those that are waiting."""
         if not self.up:
             raise StoreUnavailable
-        key = function, to_json(_without_none(args))
-        reply = self._shared.get(key) if share else None
-        if reply is None:
-            reply = self._loop.create_future()
-            (self._calls.appendleft if urgent else self._calls.append)(_Call(*key, reply))
-            self._work.set()
-        if not share:
-            return await reply
-        if key not in self._shared:
-            self._shared[key] = reply
-            # If every caller leaves, asyncio would log a refusal as an error that nobody saw.
-            reply.add_done_callback(asyncio.Future.exception)
-        return await asyncio.shield(reply)
+        call = _Call(function, to_json(_without_none(args)), self._loop.create_future())
+        (self._calls.appendleft if urgent else self._calls.append)(call)
+        self._work.set()
+        return await call.reply
 
     def combine(self, function: str, sender: str, item: object) -> "asyncio.Future[Any]":
         """Add an item to the next call of this function, which goes ahead of all single calls."""
@@ -170,7 +158,6 @@ class Batcher:
     def _next_batch(self) -> list[_Call | _CombinedCall]:
         batch: list[_Call | _CombinedCall] = [self._combined.popleft()] if self._combined else []
         batch += [self._calls.popleft() for _ in range(min(len(self._calls), _MOST_CALLS))]
-        self._shared.clear()
         return batch
 
     async def _send(self, batch: list[_Call | _CombinedCall]) -> tuple[list[Any], bool]:

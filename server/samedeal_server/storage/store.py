@@ -53,10 +53,6 @@ class Store:
         """The function's reply, as a model."""
         return model.model_validate_json(await self._reply(function, args))
 
-    async def fetch_shared(self, model: type[M], function: str, /, **args: Any) -> M:
-        """Like `fetch`, for what many ask at once: equal calls in one batch are made once."""
-        return model.model_validate_json(await self._reply(function, args, share=True))
-
     def scan(self, function: str, /, **args: Any) -> AsyncIterator[Any]:
         """Each reply of a function that takes a `cursor` of Redis's SCAN and returns the next."""
         return steps(lambda function, args: self.call(function, **args), function, args)
@@ -76,10 +72,10 @@ class Store:
                 ErrorCode.UNAVAILABLE, for_player if self.node else for_operator
             ) from None
 
-    async def _reply(self, function: str, args: dict[str, Any], share: bool = False) -> bytes:
+    async def _reply(self, function: str, args: dict[str, Any]) -> bytes:
         """A script that misses a race is run again with the archive's copy: see lua/archive.lua."""
         try:
-            return await self.batcher.call(function, args, share=share)
+            return await self.batcher.call(function, args)
         except Refusal as refusal:
             if refusal.reason != "ask_archive":
                 raise
@@ -92,7 +88,7 @@ class Store:
             "storage.archive.read_with" if is_reading(function) else "storage.archive.call_with"
         )
         lent = {"script": function, "args": args, "race": race, "key": key, "fields": fields}
-        return await self.batcher.call(lender, lent, share=share)
+        return await self.batcher.call(lender, lent)
 
     def now(self) -> int:
         """Redis's clock as last read, carried forward. Only scripts decide what is late."""
