@@ -1,5 +1,7 @@
 """Each example finishes a real race."""
 
+import asyncio
+import json
 import os
 import re
 import shutil
@@ -7,6 +9,7 @@ import sys
 
 import pytest
 
+import samedeal_client as sd
 from samedeal_protocol.games import Run, get_game
 from tests.rig.races import FIRST_GAMES, verified
 
@@ -78,3 +81,20 @@ async def test_the_javascript_bot_outlasts_a_killed_server(server, example, join
     await back.ask("stop", race=rival.race)
     assert "1. Node bot" in output(bot)
     assert (await verified(back, rival.race)).runs[0].outcome in ("stopped", "stuck", "cleared")
+
+
+async def test_the_event_client_plays_klondike_and_fetches_its_result(server, launch):
+    async with sd.connect(server.address) as organiser:
+        terms = {"rounds": 2, "size": 2, "pause_s": 0, "entrants": "bots"}
+        event = await organiser.create_event("Bots", "rounds", "klondike", **terms)
+        command = *_node(), EXAMPLES / "event_client.mjs", server.http, event.code
+        clients = [launch(*command), launch(*command)]
+        printed = [json.loads(await asyncio.to_thread(output, client)) for client in clients]
+        standings = (await organiser.event(event)).standings
+        results = await organiser.event_results(event)
+        table = await organiser.event_csv(event)
+    assert {(line["player"]["id"], line["rank"], line["points"]) for line in printed} == {
+        (line.player.id, line.rank, line.points) for line in standings
+    }
+    assert sorted(result.round for result in results) == [1, 1, 2, 2]
+    assert all(line["played"] == 2 and line["player"]["id"] in table for line in printed)

@@ -32,7 +32,8 @@ class Register(_WithSecret):
 
     You keep your id, your token and all your results. A handle has 2 to 24 letters and digits of
     any script, with `_`, `-` or `.` between them. One that differs from another only in letter
-    case or look-alike characters gives `handle_taken`.
+    case or look-alike characters gives `handle_taken`. If you have chosen no name, the handle
+    becomes your name.
     """
 
     type: Literal["register"] = "register"

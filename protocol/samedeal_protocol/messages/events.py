@@ -53,7 +53,9 @@ class CreateEvent(Message):
 class JoinEvent(Message):
     """Enter an event, late too, or come back after `leave_event`. Answer: `event`.
 
-    Each of your races in it comes as a `race_start`, with `mode: "event"`.
+    Each of your races in it comes as a `race_start`, with `mode: "event"`. You stay in it
+    through a reconnect. `not_allowed` means that it is over or doesn't admit you: an event that a
+    person made admits bots only if its `entrants` says so.
     """
 
     type: Literal["join_event"] = "join_event"
@@ -68,7 +70,10 @@ class LeaveEvent(Message):
 
 
 class StartEvent(Message):
-    """As organiser, start an arena or the next round. Answer: `event`."""
+    """As organiser, start an arena or the next round. Answer: `event`.
+
+    It gives `not_allowed` with fewer than two players, during a round, and after the last.
+    """
 
     type: Literal["start_event"] = "start_event"
     event: EventKey

@@ -145,7 +145,9 @@ class RaceStart(RaceHeader, Message):
     type: Literal["race_start"] = "race_start"
     first_move_by: int | None = optional("A run with no move by then ends as `absent`.")
     reconnect_ms: int | None = optional("A run disconnected for this long ends as `absent`.")
-    idle_ms: int | None = optional("After this long with no move, the host may stop the run.")
+    idle_ms: int | None = optional(
+        "After this long with no move, the host or organiser may stop the run."
+    )
     head_start: int | None = optional("After `practice_from`: how many moves the run was given.")
 
 

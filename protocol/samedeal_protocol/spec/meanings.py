@@ -42,7 +42,7 @@ ERRORS = {
         "Finish or `stop` the run, or send `leave_queue` or `leave_room`.",
     ),
     ErrorCode.NOT_FOUND: (
-        "There is no such race, room, player or daily, or the race is someone else's.",
+        "There is no such race, room, event, series, player or daily, or the race is not yours.",
         "Check the id. If it was your own race, a failover lost it: start another.",
     ),
     ErrorCode.NOT_ALLOWED: (
@@ -69,7 +69,7 @@ ERRORS = {
         "Ask again when it has ended.",
     ),
     ErrorCode.RATE_LIMITED: (
-        "Too many new players, wrong room codes or invite keys, or no-shows.",
+        "A quota is used up, or there were too many wrong codes, keys or passwords, or no-shows.",
         "Wait until `retry_at`.",
     ),
     ErrorCode.UNAVAILABLE: (
@@ -120,7 +120,7 @@ OUTCOMES = {
     Outcome.STOPPED: "The player sent `stop`, or left a practice run by starting something else.",
     Outcome.TIMEOUT: "The clock reached `ends_at`.",
     Outcome.ABSENT: "The player was away too long, or made no first move in a rated race in time.",
-    Outcome.BEATEN: "In a race of two, the other run cleared.",
+    Outcome.BEATEN: "In a race of two, the other run cleared. Never in an event's rounds.",
     Outcome.MOVE_LIMIT: "The run has as many moves as a run may have.",
     Outcome.VOIDED: "The race was called off, since the server's copy was damaged.",
 }

@@ -6,7 +6,7 @@
 import { Refusal } from "../net/connection.js";
 import { plural } from "./words.js";
 
-export const NAME_RULE = "A name has 1 to 24 characters that can be seen.";
+const NAME_RULE = "A name has 1 to 24 characters that can be seen.";
 const NO_ROOM = "There is no room with that code. It may have closed.";
 const NO_EVENT = "There is no event with that code. It may be too old.";
 const NO_RACE = "There is no such race. The link may be cut short, or the race too old.";

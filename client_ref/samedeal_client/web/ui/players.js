@@ -21,7 +21,7 @@ function kindOf({ id, ghost, bot, handle }) {
 }
 
 /** @param {Player} player A ghost has the id of the player whose run it is, after a prefix. */
-export const ownerOf = ({ id }) => id.replace(/^ghost-/, "");
+const ownerOf = ({ id }) => id.replace(/^ghost-/, "");
 
 /** @param {Player} player */
 function badge(player) {
