@@ -62,14 +62,18 @@ async def test_deleting_leaves_nothing_of_a_player_and_frees_the_handle(
     assert await ada.closed() == 4002
     admin("delete", guest.id, "--yes")
 
+    def is_passing(key):
+        most_s = {"met": 86_400, "run": 60}.get(key.split(":")[1], 0)
+        return 0 < redis.db.ttl(key) <= most_s
+
     def traces():
-        """Two ids stay for a day, in the keys that say who has just met whom."""
+        """Only an id stays: a day where it says who has met whom, and a minute for a last run."""
         words = NAME.lower(), HANDLE, "argon2", "menabrea"
         return [
             key
             for key, value in stored(redis).items()
             if any(word in value.lower() for word in words)
-            or ((ada.id in key or guest.id in key) and not key.startswith("sd:met:"))
+            or ((ada.id in key or guest.id in key) and not is_passing(key))
         ]
 
     with suppress(AssertionError):

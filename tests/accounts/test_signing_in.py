@@ -16,6 +16,7 @@ async def test_a_claimed_player_keeps_everything_and_each_device_has_its_token(
 ):
     ada = await join(shared_server)
     await ada.begin("practice", game="bobby")
+    await ada.move("draw")
     await ada.stop()
     await ada.result()
     await claim(ada)

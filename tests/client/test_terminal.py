@@ -181,7 +181,7 @@ async def test_a_result_reaches_a_player_who_has_gone_home(server, player):
         await theirs.move("draw", "w-f2")
         await theirs.stop()
         rating = (await theirs.result()).standings[1].rating
-        await screen.sees(f"{MARKUP} wins.", f"your rating is {rating}")
+        await screen.sees("Your last race", MARKUP, "wins.", f"your rating is {rating}")
 
 
 async def test_a_daily_reaches_the_board(server, player):
@@ -235,9 +235,11 @@ async def test_a_room_is_joined_by_its_link_after_a_wrong_code(shared_server, pl
 
 async def test_a_name_is_changed_and_stays_text(shared_server, player):
     async with terminal(await player(shared_server)) as screen:
-        await screen.press("n", "ctrl+u", "backspace", "enter")
+        await screen.press("n", "n", "ctrl+u", "backspace", "enter")
         await screen.sees("1 to 24 characters")
         await screen.press(*MARKUP, "enter")
+        await screen.sees(f"You are {MARKUP}")
+        await screen.press("escape")
         await screen.sees("Race now", MARKUP)
 
 

@@ -138,7 +138,9 @@ async def test_the_keys_work_on_a_russian_keyboard_and_forms_take_its_letters(
 ):
     client = await player(shared_server)
     async with terminal(client) as screen:
-        await screen.press("т", "ctrl+u", *"Вера", "enter")
+        await screen.press("т", "т", "ctrl+u", *"Вера", "enter")
+        await screen.sees("You are Вера")
+        await screen.press("escape")
         await screen.sees("Race now", "Вера")
         await screen.press("з")
         race = await screen.table()

@@ -103,4 +103,4 @@ def test_a_name_stays_text_in_a_spreadsheet(name, cell):
     player = Player(id="p", name=name, bot=False)
     line = EventTotal(rank=1, player=player, points=2, score=3, time_ms=4, played=1)
     header, row = csv.reader(io.StringIO(standings_csv([line]).encode().decode("utf-8-sig")))
-    assert (header[:2], row) == (["Rank", "Name"], ["1", cell, "2", "3", "4", "1", "no", "p"])
+    assert (header[:2], row) == (["Rank", "Name"], ["1", cell, "2", "3", "4", "1", "", "no", "p"])

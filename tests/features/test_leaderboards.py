@@ -164,6 +164,7 @@ async def test_a_profile_pages_the_history_newest_first(club, join, wire):
     ends = [await contest(club, ada, bo), await daily_run(ada)]
     for _ in range(5):
         await ada.begin("practice", game="blondes_and_brunettes", seed="any")
+        await ada.move("draw")
         await ada.stop()
         ends.append(await ada.result())
 
@@ -189,6 +190,7 @@ async def test_the_history_keeps_the_latest_1000(club, join):
     key = f"sd:history:{ada.id}"
     club.redis.db.rpush(key, *club.redis.db.lrange(key, 0, 0) * 999)
     await ada.begin("practice", game="bobby")
+    await ada.move("draw")
     await ada.stop()
     await ada.result()
     profile = await ada.do("get_profile")

@@ -29,6 +29,7 @@ def kept(redis):
 
 async def settle_one(player):
     await player.begin("practice", game="bobby", seed="stream")
+    await player.move("draw")
     await player.stop()
     return (await player.result())["race"]
 

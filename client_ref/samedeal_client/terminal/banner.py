@@ -2,6 +2,7 @@
 
 import textwrap
 
+from rich.cells import cell_len
 from rich.style import Style
 from rich.text import Text
 
@@ -13,6 +14,7 @@ from ..race import Scoreboard
 from ..wording import mode_name, outcome_name
 from .cards import ACCENT, FELT, LABEL, Canvas, Size, rank_name
 
+_BESIDE_A_NAME = len("  #CODE 1500?")
 _HURRY_MS = 30_000
 _SHOWN = 4
 _DIGITS = {
@@ -56,7 +58,8 @@ def progress(
 ) -> Text:
     """A player's bar. One with a `label` stands out, and has any text of it for a name."""
     roomy = width >= 60
-    room = 28 if roomy else 15
+    longest = max(cell_len(each.name) for each in race.players)
+    room = min(max(longest + _BESIDE_A_NAME, 28), 37) if roomy else 15
     rating = (race.header.ratings or {}).get(player.id)
     rated = f" {rating_text(rating.rating, rating.provisional)}" if rating else ""
     who = label or player_name(player, room - 1 - len(rated))

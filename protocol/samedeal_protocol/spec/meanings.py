@@ -46,7 +46,7 @@ ERRORS = {
         "Check the id. If it was your own race, a failover lost it: start another.",
     ),
     ErrorCode.NOT_ALLOWED: (
-        "The request doesn't apply here, such as `undo` in a race or `start_room` from a guest.",
+        "The request doesn't apply here, such as `undo` in a race or `start_room` by a non-host.",
         "Show `message`.",
     ),
     ErrorCode.ROOM_FULL: ("Every seat in the room is taken.", "Send `watch_room`, or try later."),

@@ -104,7 +104,9 @@ def _option(name: str, field: FieldInfo) -> tuple[Any, Any]:
         None,
         _flag(name),
         help=f"{field.description}{default}",
-        metavar=_PLACEHOLDERS.get(name, "N" if field.annotation in (int, float) else "TEXT"),
+        metavar=_PLACEHOLDERS.get(
+            name, "N" if field.annotation in (int, float, int | None) else "TEXT"
+        ),
     )
 
 

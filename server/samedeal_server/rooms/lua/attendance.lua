@@ -56,8 +56,8 @@ function attendance.has_free_seat(room)
   return #room.members - (room.host_sits_out and 1 or 0) < tonumber(room.seats)
 end
 
--- In a full room, a newcomer takes the seat of a guest who is gone.
-function attendance.guest_to_replace(room)
+-- In a full room, a newcomer takes the seat of a member who is gone, but never the host's.
+function attendance.member_to_replace(room)
   for i = #room.members, 2, -1 do
     if room.members[i].where == 'gone' then return room.members[i].id end
   end

@@ -39,7 +39,7 @@ requests.join = presence.as_player(function(me, args)
     return refusals.new('unavailable', "This node doesn't have that room's game yet: connect again.")
   end
   if db.has_word(room.barred, me) then return refusals.new('not_allowed', 'The host has closed this room to you.') end
-  local replaced = rooms.free_seats(code) == 0 and attendance.guest_to_replace(attendance.read(code))
+  local replaced = rooms.free_seats(code) == 0 and attendance.member_to_replace(attendance.read(code))
   if replaced == nil then return refusals.new('room_full', 'All ' .. room.seats .. ' seats in that room are taken.') end
   local refusal = presence.why_busy(me)
   if refusal then return refusal end

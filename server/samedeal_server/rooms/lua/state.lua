@@ -21,7 +21,7 @@ function state.of(code)
   local tally, racers = cjson.decode(room.tally or '{}'), room.live and db.call('HGET', races.key(room.live), 'players')
   room.code, room.subscribed = code, db.has_word(room.nodes, THIS_NODE)
   room.starting, room.last = attendance.racers(room) ~= nil, results.of(room.latest) or results.of(room.previous)
-  room.full = not (attendance.has_free_seat(room) or attendance.guest_to_replace(room))
+  room.full = not (attendance.has_free_seat(room) or attendance.member_to_replace(room))
   room.players, room.status, room.tally = {}, {}, {}
   for i, member in ipairs(room.members) do
     local id = member.id
