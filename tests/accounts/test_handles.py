@@ -2,7 +2,8 @@
 
 import pytest
 
-from samedeal_server.accounts.handles import clean_handle, looks, spelling
+from samedeal_server.accounts.handles import clean_handle, looks
+from samedeal_server.players.finding import spelling
 from samedeal_server.refusals import Refusal
 
 SAME = [

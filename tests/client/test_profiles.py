@@ -4,6 +4,7 @@ import json
 
 from samedeal_client.address import parse_addresses
 from samedeal_client.identities import Identity, TokenFile
+from tests.accounts.members import claim
 from tests.client.printed import complaint, output
 from tests.client.screen import terminal
 from tests.profiles.career import STAR, career
@@ -47,3 +48,20 @@ async def test_a_rival_is_looked_up_and_followed(server, redis, player, start):
     assert "Ada [@lovelace]" in output(followed)
     assert output(command("unfollow", STAR)) == "You follow nobody.\n"
     assert await client.followed() == []
+
+
+async def test_a_player_is_named_by_their_handle_in_any_letter_case(server, join, player, start):
+    def command(*words):
+        return start(*words, "--server", server.address)
+
+    zoe = await claim(await join(server), "Zoë_K")
+    client = await player(server)
+    file = TokenFile(parse_addresses(server.address)[0])
+    file.prepare()
+    file.save(Identity(client.token, client.player.id))
+    assert f"id {zoe.id}" in output(command("profile", "@ZOË_k"))
+    assert zoe.id in output(command("follow", "@zoë_k"))
+    assert (await client.profile(f"{server.http}/player/@Zo%C3%AB_K")).followed
+    assert await client.unfollow("@Zoë_K") == []
+    assert await zoe.do("get_history_csv", player="@zoë_k")
+    assert "no player with that handle" in complaint(command("profile", "@nobody"))

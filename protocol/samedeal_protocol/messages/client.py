@@ -201,7 +201,7 @@ class GetProfile(Message):
     """Read a player's ratings, totals and history. Answer: `profile`. Needs no `hello`."""
 
     type: Literal["get_profile"] = "get_profile"
-    player: Id | None = optional("A player's id; after `hello`, your own by default.")
+    player: Id | None = optional("A player's id or `@handle`; after `hello`, your own by default.")
     offset: int | None = optional("Races of the history to skip.", **_OFFSET)
     limit: int | None = optional("Races to return; 20 by default.", **_LIMIT)
     game: GameId | None = optional("A game whose `trend` to add: the rating graph and the dailies.")

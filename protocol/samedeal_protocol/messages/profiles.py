@@ -66,14 +66,14 @@ class Follow(Message):
     """Follow a player, who isn't told. Answer: `followed`. `identify` serves for `hello`."""
 
     type: Literal["follow"] = "follow"
-    player: Id = Field(description="A player's id.")
+    player: Id = Field(description="A player's id or `@handle`.")
 
 
 class Unfollow(Message):
     """Stop following a player. Answer: `followed`. `identify` serves for `hello`."""
 
     type: Literal["unfollow"] = "unfollow"
-    player: Id = Field(description="A player's id.")
+    player: Id = Field(description="A player's id or `@handle`.")
 
 
 class ListFollowed(Message):

@@ -24,7 +24,7 @@ class GetHistoryCsv(Message):
     """Read a player's races as a spreadsheet, newest first. Answer: `csv`. Needs no `hello`."""
 
     type: Literal["get_history_csv"] = "get_history_csv"
-    player: Id = Field(description="The player's id.")
+    player: Id = Field(description="The player's id or `@handle`.")
     offset: int | None = optional("Races to skip.", ge=0, le=2**31)
 
 

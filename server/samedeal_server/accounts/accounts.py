@@ -5,12 +5,13 @@ import asyncio
 from samedeal_protocol import messages as m
 from samedeal_server.connection import Connection
 from samedeal_server.feature import Access, Feature, handles
+from samedeal_server.players.finding import spelling
 from samedeal_server.players.tokens import new_token, token_hash
 from samedeal_server.refusals import Refusal
 from samedeal_server.storage.store import Store
 
 from .guard import Guard
-from .handles import clean_handle, looks, spelling
+from .handles import clean_handle, looks
 from .passwords import Passwords, check_new_password
 from .recovery_codes import code_hash, new_recovery_code
 from .shapes import DeviceList, Owner, own_token

@@ -6,11 +6,11 @@ from typing import Any
 
 from samedeal_protocol.messages import ErrorCode
 from samedeal_server.connection import Connection
+from samedeal_server.players.finding import spelling
 from samedeal_server.players.quotas import Quotas
 from samedeal_server.refusals import Refusal
 from samedeal_server.storage.store import Store
 
-from .handles import spelling
 from .passwords import Passwords
 from .shapes import Guess, Owner, own_token
 

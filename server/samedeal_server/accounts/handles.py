@@ -7,25 +7,24 @@ import precis_i18n
 
 from samedeal_protocol.messages import ErrorCode
 from samedeal_protocol.messages.accounts import HANDLE_LENGTHS
+from samedeal_server.players.finding import JOINERS, as_meant, without_case
 from samedeal_server.refusals import Refusal
 
 _USERNAME = precis_i18n.get_profile("UsernameCasePreserved")
 _BETWEEN = "_-."
-# Persian and the Indic scripts spell with these, and the profile allows them only there.
-_JOINERS = "\u200c\u200d"
 # These would pass for the server itself, or for somebody who has no account.
 _RESERVED = ("admin", "anonymous", "guest", "house", "moderator", "operator", "samedeal")
 
 
 def clean_handle(text: str) -> str:
     """A new handle as it will be shown: a username by RFC 8265, with little punctuation."""
-    typed = _as_meant(text)
+    typed = as_meant(text)
     if len(typed) not in HANDLE_LENGTHS:
         raise _wrong(
             f"has {HANDLE_LENGTHS[0]} to {HANDLE_LENGTHS[-1]} characters, not {len(typed)}"
         )
     for char in typed:
-        if unicodedata.category(char)[0] not in "LMN" and char not in _BETWEEN + _JOINERS:
+        if unicodedata.category(char)[0] not in "LMN" and char not in _BETWEEN + JOINERS:
             what = "a space" if char.isspace() else f"U+{ord(char):04X}"
             shown = f"“{char}”" if char.isprintable() and not char.isspace() else what
             raise _wrong(f"has only letters, digits, “_”, “-” and “.”, so not {shown}")
@@ -42,32 +41,14 @@ def clean_handle(text: str) -> str:
     return handle
 
 
-def spelling(text: str) -> str:
-    """What a handle is found by when its owner types it, in any letter case."""
-    return _without_case(_as_meant(text))
-
-
 def looks(handle: str) -> set[str]:
     """How the handle looks as it is written, and in lower case. No two handles share either.
 
     Both are needed, since “Ida” is the same as “ida” but looks like “lda”.
     """
-    shapes = _skeleton(handle), _skeleton(_without_case(handle))
+    shapes = _skeleton(handle), _skeleton(without_case(handle))
     # A capital's look-alike can have another in lower case, and that one can be a capital.
-    return {_without_case(_skeleton(_without_case(shape))) for shape in shapes}
-
-
-def _as_meant(text: str) -> str:
-    """Without what comes along when a handle is pasted, and with styled letters made plain."""
-    normal = unicodedata.normalize("NFKC", text)
-    seen = (char for char in normal if unicodedata.category(char) != "Cf" or char in _JOINERS)
-    return "".join(seen).strip().removeprefix("@")
-
-
-def _without_case(text: str) -> str:
-    # The Turkish capital İ folds to an i with a second dot.
-    folded = unicodedata.normalize("NFKC", text.casefold()).replace("i\u0307", "i")
-    return "".join(char for char in folded if char not in _JOINERS)
+    return {without_case(_skeleton(without_case(shape))) for shape in shapes}
 
 
 def _skeleton(text: str) -> str:

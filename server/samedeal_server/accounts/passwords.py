@@ -13,9 +13,8 @@ import argon2
 
 from samedeal_protocol.messages import ErrorCode
 from samedeal_protocol.messages.accounts import PASSWORD_LENGTHS
+from samedeal_server.players.finding import spelling
 from samedeal_server.refusals import Refusal
-
-from .handles import spelling
 
 T = TypeVar("T")
 

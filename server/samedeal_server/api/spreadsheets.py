@@ -9,6 +9,7 @@ from samedeal_protocol.tables import of_history, of_leaderboard
 from samedeal_server.connection import Connection
 from samedeal_server.feature import Access, Feature, handles
 from samedeal_server.leaderboards.boards import Leaderboards
+from samedeal_server.players.finding import id_of
 from samedeal_server.profiles.profiles import read_profile
 from samedeal_server.storage.store import Store
 
@@ -44,10 +45,11 @@ class Spreadsheets(Feature):
 
     @handles(m.GetHistoryCsv, access=Access.VISITORS, costly=True)
     async def get_history(self, connection: Connection, ask: m.GetHistoryCsv) -> m.Csv:
+        player = await id_of(self._store, ask.player)
         races: dict[str, m.PastRace] = {}
 
         async def read_page(offset: int) -> int:
-            profile = await read_profile(self._store, ask.player, offset, _PAGE)
+            profile = await read_profile(self._store, player, offset, _PAGE)
             races.update((past.race, past) for past in profile.races)
             return profile.total
 

@@ -3,6 +3,7 @@
 from samedeal_protocol import messages as m
 from samedeal_server.connection import Connection
 from samedeal_server.feature import Access, Feature, handles
+from samedeal_server.players.finding import id_of
 from samedeal_server.refusals import Refusal
 from samedeal_server.storage.shapes import Items, Shape
 from samedeal_server.storage.store import Store
@@ -26,11 +27,13 @@ class Following(Feature):
 
     @handles(m.Follow, access=Access.VISITORS)
     async def follow(self, connection: Connection, ask: m.Follow) -> m.Followed:
-        return await self._run("follow", connection, ask, player=ask.player, most=m.MOST_FOLLOWED)
+        player = await id_of(self._store, ask.player)
+        return await self._run("follow", connection, ask, player=player, most=m.MOST_FOLLOWED)
 
     @handles(m.Unfollow, access=Access.VISITORS)
     async def unfollow(self, connection: Connection, ask: m.Unfollow) -> m.Followed:
-        return await self._run("unfollow", connection, ask, player=ask.player)
+        player = await id_of(self._store, ask.player)
+        return await self._run("unfollow", connection, ask, player=player)
 
     @handles(m.ListFollowed, access=Access.VISITORS)
     async def list_followed(self, connection: Connection, ask: m.ListFollowed) -> m.Followed:

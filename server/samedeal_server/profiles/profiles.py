@@ -7,6 +7,7 @@ from samedeal_protocol.games import GAMES
 from samedeal_server.connection import Connection
 from samedeal_server.daily.shapes import Streak
 from samedeal_server.feature import Access, Feature, handles
+from samedeal_server.players.finding import id_of
 from samedeal_server.races.shapes import RaceState, Result
 from samedeal_server.ratings.strength import Strength
 from samedeal_server.refusals import Refusal, known_game
@@ -102,7 +103,7 @@ class Profiles(Feature):
             raise Refusal(m.ErrorCode.HELLO_REQUIRED, message)
         profile = await read_profile(
             self._store,
-            player,
+            await id_of(self._store, player),
             ask.offset or 0,
             ask.limit or _PAGE,
             game=ask.game,

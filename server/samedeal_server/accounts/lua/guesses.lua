@@ -6,7 +6,6 @@
 -- `trusted`: 16 bits of a hash of each, too few to tell the address from.
 
 local db = require('storage.db')
-local handles = require('accounts.handles')
 local players = require('players.players')
 local quotas = require('players.quotas')
 
@@ -29,7 +28,7 @@ end
 
 -- `guess.network` is absent on a server whose limits by address are lifted.
 local function buckets_of(guess)
-  local id, buckets = handles.holder(guess.handle), {}
+  local id, buckets = players.holder(guess.handle), {}
   local function add(limit, ...)
     buckets[#buckets + 1] = {
       name = 'guesses', who = redis.sha1hex(cjson.encode({...})), burst = limit.burst, per_s = 1 / limit.every_s,
@@ -48,7 +47,7 @@ function guesses.read_allowed(guess) return quotas.why_not(buckets_of(guess), 1)
 
 -- Returns a `Guess`. A node's retry costs one more.
 function guesses.count(guess)
-  local buckets, id = buckets_of(guess), handles.holder(guess.handle)
+  local buckets, id = buckets_of(guess), players.holder(guess.handle)
   local taken = quotas.take({buckets = buckets, cost = 1})
   if taken.refused then return taken end
   local password = id and db.call('HGET', players.key(id), 'password')

@@ -10,13 +10,11 @@ local players = require('players.players')
 
 local handles = {}
 
-function handles.holder(spelling) return db.call('HGET', 'sd:handles', spelling) or nil end
-
 function handles.is_taken(claim)
   for _, look in ipairs(claim.looks) do
     if db.call('HEXISTS', 'sd:looks', look) == 1 then return true end
   end
-  return handles.holder(claim.spelling) ~= nil
+  return players.holder(claim.spelling) ~= nil
 end
 
 function handles.give(id, claim)

@@ -22,6 +22,14 @@ function players.unknown() return refusals.new('not_found', 'There is no player 
 function players.bad_token() return refusals.new('bad_token', 'No player on this server has that token.') end
 function players.banned() return refusals.new('banned', 'This player is banned from this server.') end
 
+-- Whose a handle is. accounts/lua/handles.lua gives them out.
+function players.holder(spelling) return db.call('HGET', 'sd:handles', spelling) or nil end
+
+function players.read_holder(args)
+  local id = players.holder(args.spelling)
+  return id and {player = id} or refusals.new('not_found', 'There is no player with that handle.')
+end
+
 -- The player as anyone may see them.
 function players.public(id)
   local player = db.get(players.key(id), 'name', 'bot', 'handle')
