@@ -83,7 +83,8 @@ async def test_deleting_leaves_nothing_of_a_player_and_frees_the_handle(
         "Anonymous",
         bo.player["name"],
     }
-    assert (await bo.do("get_profile"))["races"][0]["opponent"]["name"] == "Anonymous"
+    opponent = (await bo.do("get_profile"))["races"][0]["opponent"]
+    assert opponent == {"id": "deleted-1", "name": "Anonymous", "bot": False}
     for board in "daily", "season", "rating":
         assert ada.id not in json.dumps(await bo.do("get_leaderboard", game="bobby", board=board))
     visitor = await wire(server)

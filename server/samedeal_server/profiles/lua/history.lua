@@ -51,8 +51,12 @@ local function with_opponent_as_now(past)
   local opponent = past.opponent
   if type(opponent) == 'table' and not is_house(opponent) then
     -- The ghost of a run has its player's id after this prefix.
-    local now = players.public((opponent.id:gsub('^ghost%-', '')))
+    local prefix = opponent.id:match('^ghost%-') or ''
+    local id = opponent.id:sub(#prefix + 1)
+    local now = players.public(id)
     opponent.name, opponent.handle = now.name, now.handle
+    -- As in the race's record, so that clients show neither a guest's code nor a link to nobody.
+    if db.call('EXISTS', players.key(id)) == 0 then opponent.id = prefix .. 'deleted-1' end
   end
   return past
 end
