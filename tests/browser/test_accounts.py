@@ -3,6 +3,7 @@
 import json
 import re
 
+import pytest
 from playwright.async_api import expect
 
 from tests.accounts.members import PASSWORD, claim
@@ -180,3 +181,22 @@ async def test_a_private_server_a_guest_with_results_and_two_tabs(
     async with second.page.expect_event("load"):
         await second.click("Sign out this device")
     await expect(second.page.locator("#account")).to_have_text("Sign in")
+
+
+@pytest.mark.parametrize("is_open", [True, False], ids=["open", "closed"])
+async def test_a_device_that_is_signed_out_from_afar_forgets_the_name(
+    shared_server, open_tab, join, is_open
+):
+    member = await claim(await join(shared_server))
+    tab = await open_tab(f"{shared_server.http}/sign-in")
+    await sign_in(tab, member.handle, PASSWORD)
+    await expect(tab.page.locator("#account")).to_have_text(member.handle)
+    if not is_open:
+        await tab.page.goto("about:blank")
+    await member.do("change_password", password=PASSWORD, new_password=NEW)
+    if is_open:
+        await tab.sees("This device has been signed out")
+    await tab.page.goto(shared_server.http)
+    await tab.click("Practise")
+    await tab.settled()
+    assert tab.latest("welcome")["player"]["name"].startswith("Guest ")

@@ -23,6 +23,7 @@ function claimPanel(session) {
     const typed = { handle: value("username"), password: value("new-password") };
     const account = await session.request({ type: "register", ...typed, device: deviceName() });
     remember("name", account.player.name);
+    remember("hasAccount", true);
     showRecoveryCode(account);
   }
   return h(

@@ -13,6 +13,7 @@ import { plural } from "../ui/words.js";
 export function keepPlayer({ token, player }) {
   remember("token", token);
   remember("name", player?.name);
+  remember("hasAccount", player?.handle ? true : undefined);
   rememberInTab("client", undefined);
 }
 

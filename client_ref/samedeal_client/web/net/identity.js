@@ -185,6 +185,9 @@ export class Identity {
     if (recall("token") === this.#token()) remember("token", undefined);
     Object.assign(this, { token: undefined, elsewhere: null });
     if (recall("token")) return;
+    // The next guest here would seem to be signed in, and would race under the account's name.
+    if (recall("hasAccount")) remember("name", undefined);
+    remember("hasAccount", undefined);
     if (wasKnown) this.signedOut.emit();
     else this.notices.emit(UNKNOWN_TOKEN);
   }

@@ -6,6 +6,7 @@
  * @typedef {object} Saved
  * @property {string} token
  * @property {string} name
+ * @property {boolean} hasAccount Whether the token, and so the name, is an account's.
  * @property {string} invite
  * @property {string} declinedAccount The guest who has said no to the offer of an account.
  * @property {string} game
