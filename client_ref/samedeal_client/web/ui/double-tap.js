@@ -7,7 +7,9 @@ const WITHIN_PX = 32;
 /** @param {EventTarget | null} target */
 function meaningOf(target) {
   const control = target instanceof Element && target.closest("a, .button");
-  return control ? [control.textContent, control.ariaLabel, control.ariaExpanded].join() : null;
+  // A page that is being left stays in sight until the next is ready.
+  if (!control || control.closest('[aria-busy="true"]')) return null;
+  return [control.textContent, control.ariaLabel, control.ariaExpanded].join();
 }
 
 export function ignoreDoubleTaps() {
@@ -29,6 +31,10 @@ export function ignoreDoubleTaps() {
       !!first &&
       timeStamp - first.event.timeStamp < WITHIN_MS &&
       Math.hypot(x - first.event.x, y - first.event.y) < WITHIN_PX);
+  // Or a double click on a button would select the text that has come in its place.
+  addEventListener("mousedown", (event) => {
+    if (first?.meaning && event.detail > 1) event.preventDefault();
+  });
   addEventListener(
     "click",
     (event) => {
