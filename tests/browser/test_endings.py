@@ -115,6 +115,43 @@ async def test_a_double_tap_is_one_offer_and_one_start(shared_server, open_tab, 
     assert (asked.count("rematch"), asked.count("practice"), tab.moves) == (1, 1, [])
 
 
+async def test_a_double_click_on_a_button_selects_no_text(shared_server, open_tab):
+    tab = await open_tab(shared_server.http, viewport=PHONE)
+    for name in "Choose a seed", "How to play":
+        await tab.double_tap(name)
+        assert await tab.page.evaluate("getSelection().toString()") == ""
+        await tab.page.keyboard.press("Escape")
+    await tab.page.get_by_role("heading", level=1).dblclick(position={"x": 10, "y": 10})
+    assert await tab.page.evaluate("getSelection().toString()") != ""
+
+
+async def test_a_phone_has_room_for_the_opponent_and_for_what_is_offered_after(
+    server, open_tab, join
+):
+    rival, tab = await join(server, name="Ada"), await open_tab(server.http, viewport=PHONE)
+    await rival.do("queue", game="bobby")
+    await tab.click("Race now")
+    await rival.dealt()
+    await tab.settled()
+    name = tab.page.locator(".racers").get_by_text("Ada")
+    assert await name.evaluate("name => name.scrollWidth <= name.clientWidth")
+    await rival.move("draw")
+    await rival.stop()
+    await tab.sees("Stopped")
+    assert await name.evaluate("name => name.scrollWidth <= name.clientWidth")
+
+    await tab.stop()
+    await tab.sees("Can it be won?")
+    await expect(tab.control("Try that move again")).to_have_count(0)
+    await tab.go("/")
+    assert (await tab.control("Claim your player").bounding_box())["height"] < 50
+    await tab.click("No thanks")
+    await tab.go("/player")
+    await tab.sees("Here since")
+    await tab.click("Claim your player")
+    await tab.sees("No email is needed")
+
+
 async def test_the_ping_is_shown_and_waiting_is_credited(shared_server, open_tab):
     async with DelayProxy(shared_server.port, round_trip_s=0.2) as relay:
         tab = await open_tab(relay.http)

@@ -25,15 +25,11 @@ function offer(session, guest) {
   }
   return h(
     "section",
-    { class: "panel", "aria-label": "Keep your results" },
-    h(
-      "div",
-      "spread",
-      h("p", "", "Only this browser knows your results, and it may forget them."),
-      actions(
-        link(path("account"), "Claim your player", "button primary"),
-        button("No thanks", decline, "linklike"),
-      ),
+    { class: "panel suggestion", "aria-label": "Keep your results" },
+    h("p", "", "Only this browser knows your results, and it may forget them."),
+    actions(
+      link(path("account"), "Claim your player", "button primary"),
+      button("No thanks", decline, "linklike"),
     ),
   );
 }

@@ -18,6 +18,9 @@ const PARTS = /** @type {const} */ ([
 /** @param {number} ms To the nearest second, as the analysis's sentences have it. */
 const rounded = (ms) => clock(ms + 500);
 
+/** @param {string} text No line of it will end between a number and its unit. */
+const unbroken = (text) => text.replace(/(\d) (s|min)\b/g, "$1\u00a0$2");
+
 /**
  * @param {Analysis} analysis
  * @param {Player} player
@@ -57,7 +60,7 @@ export function timeChart({ race, time, opponent }, player, me) {
       "actions",
       PARTS.map(([, name, colour]) => h("span", `swatch ${colour}`, name)),
     ),
-    h("p", "", time.text, " ", opponent?.text),
+    h("p", "", unbroken(`${time.text} ${opponent?.text ?? ""}`)),
     pauses.length > 0 && h("div", "actions", "Long pauses:", pauses),
   );
 }

@@ -121,7 +121,7 @@ function whenReady(visit, record, run) {
  */
 function whoseRun({ race, runs, game }, run, me) {
   const scored = (/** @type {RunRecord} */ { score }) => `${score}/${gameById(game).cards}`;
-  if (runs.length === 1) return h("p", "", playerName(run.player, { me }), " · ", scored(run));
+  if (runs.length === 1) return h("p", "", scored(run), " · ", playerName(run.player, { me }));
   const picker = select(
     "run",
     runs.map((each) => {

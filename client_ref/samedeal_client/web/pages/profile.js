@@ -132,7 +132,11 @@ export async function profilePage({ session, args, query, until }) {
       isOwn()
         ? actions(
             button("Rename", () => openSettings(session)),
-            link(path("account"), "Account", "button"),
+            link(
+              path("account"),
+              profile.player.handle ? "Account" : "Claim your player",
+              "button",
+            ),
           )
         : followButton(session, profile.player, !!profile.followed, () => reading.refresh()),
     ),

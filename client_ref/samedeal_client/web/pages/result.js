@@ -104,6 +104,7 @@ export function result(session, race, until) {
   const all = end?.standings ?? [];
   const own = all.find(({ player }) => player.id === me) ?? all[0];
   const why = [...whyEnded(race), ...whyResult(race), ...whyReduced(own)].join(" ");
+  const wonRace = own.place === 1 && all.length > 1;
   const daily = end?.daily;
   const mode = header.head_start ? FROM_A_POSITION : modeName(header.mode);
   const kind = hasFlag(header.mode, "rated") && !end?.rated ? "Unrated race" : mode;
@@ -132,7 +133,9 @@ export function result(session, race, until) {
         ? eventOutcome(session, race, header.event, until)
         : whatNext(session, race, until),
     ),
-    end?.seed && !end.voided && analysisOffer(race.id, own, own.place === 1 && all.length > 1),
+    end?.seed &&
+      !end.voided &&
+      analysisOffer(race.id, own, { moved: race.storedMoves !== 0, wonRace }),
     !end?.voided &&
       h(
         "section",
