@@ -66,7 +66,8 @@ async def _traffic(folder):
 
 async def _store(folder):
     archive = folder.parent / "archive.sqlite"
-    with new_server(days_ago=1, archive_url=f"sqlite:///{archive}") as (server, redis):
+    archive_url = f"sqlite:///{archive}"
+    with new_server(days_ago=1, archive_url=archive_url) as (server, redis):
         story = Story(server, redis)
         players = await story.settled()
         for title, race in story.replays.items():
@@ -74,6 +75,7 @@ async def _store(folder):
             run("samedeal", "replay", race, "-s", server.address, "-o", file)
         reads = await story.reads(players)
         _tokens(folder / "config", server, players[0].token)
+        await story.use_a_quota(archive_url)
         away = await story.without_archive(archive)
         facts = await story.under_way()
         # With no goodbye, so that the store keeps its leases, seats and queue.

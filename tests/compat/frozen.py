@@ -7,8 +7,18 @@ import pytest
 
 HERE = Path(__file__).parent
 VERSIONS = sorted(HERE.glob("v[0-9]*"))
-# An error's wording, a hint's choice and the rating formula may improve.
-TUNED = {"message", "move", "rating", "rating_change"}
+# An error's wording, a hint's choice, the rating formula and an analysis's findings may improve.
+TUNED = {
+    "message",
+    "move",
+    "rating",
+    "rating_change",
+    "line",
+    "steps",
+    "summary",
+    "moments",
+    "time",
+}
 BOT = ("bot", "--name", "Frozen bot", "--practice", "--strategy", "easy")
 
 each_version = pytest.mark.parametrize("version", VERSIONS, ids=lambda version: version.name)
@@ -16,7 +26,3 @@ each_version = pytest.mark.parametrize("version", VERSIONS, ids=lambda version: 
 
 def read(file):
     return json.loads(file.read_text("utf-8"))
-
-
-# So may an analysis: its search and its words.
-TUNED |= {"line", "steps", "summary", "moments", "time"}

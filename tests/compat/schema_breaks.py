@@ -33,7 +33,8 @@ def _resolve(defs, shape):
 
 
 def _choices(defs, shape):
-    """The shapes that a value may take, by JSON type."""
+    """The shapes that a value may take, by JSON type. The schema `true` allows anything."""
+    shape = {} if shape is True else shape
     choices = [_resolve(defs, choice) for choice in shape.get("anyOf", [shape])]
     by_type = {choice.get("type", "anything"): choice for choice in choices}
     assert len(by_type) == len(choices), f"teach this check about the union {shape}"

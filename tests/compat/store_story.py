@@ -21,6 +21,7 @@ from .command_line import run
 # Races are left under way in the other game, so that their ends change none of this one's boards.
 FINISHED, LIVE = "bobby", "blondes_and_brunettes"
 DAY_S = 86_400
+PASSWORD = "a frozen password"
 
 
 class Story:
@@ -71,7 +72,7 @@ class Story:
         """Play what is over by the end. Returns the players who took part."""
         ada, bo, cy, cheat = await self.join("Ada", 'Бо "柏" \\ 🂡', "Cy", "Cheat")
         bots = await self.join("Bot 1", "Bot 2", bot=True)
-        await ada.do("register", handle="ada", password="a frozen password")
+        await ada.do("register", handle="ada", password=PASSWORD)
         await self.clear("ranked", ada, bo)
         for player in ada, bo:
             await player.do("rematch", race=player.race)
@@ -137,10 +138,15 @@ class Story:
         await players[0].do("start_event", event=id)
         await event_when(players[0], id, racing=True)
 
-    async def use_a_quota(self):
+    async def use_a_quota(self, archive_url):
         """Only a node with its limits on counts anything."""
         with tempfile.TemporaryDirectory() as folder:
-            node = ServerProcess(Path(folder), redis_url=self.redis.url, no_rate_limits=False)
+            node = ServerProcess(
+                Path(folder),
+                redis_url=self.redis.url,
+                archive_url=archive_url,
+                no_rate_limits=False,
+            )
             try:
                 organiser = await (await Wire.open(node.start().ws)).hello(name="Organiser")
                 await organise(organiser)
@@ -201,7 +207,6 @@ class Story:
         room = _unasked(await guest.do("join_room", code=room["code"]))
         await queued.do("queue", game=LIVE)
         await self.arena()
-        await self.use_a_quota()
         return {"runs": runs, "room": room}
 
 

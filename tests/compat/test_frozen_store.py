@@ -22,7 +22,7 @@ from tests.spec.transcript import differences
 from . import store_text
 from .command_line import run
 from .frozen import BOT, VERSIONS, each_version, read
-from .store_story import FINISHED, LIVE
+from .store_story import FINISHED, LIVE, PASSWORD
 
 SOON_MS = 15_000
 
@@ -101,13 +101,20 @@ async def test_profiles_boards_and_replays_read_as_they_did(later_ms, reopen, fa
 @each_version
 async def test_a_player_claims_an_account_and_their_token_still_works(reopen, come_back, join):
     server = reopen()
-    ada = await come_back(server, "Ada")
-    before = await ada.do("get_profile")
-    await claim(ada)
-    for token in await token_for(ada, ada), ada.token:
+    cy = await come_back(server, "Cy")
+    before = await cy.do("get_profile")
+    await claim(cy)
+    for token in await token_for(cy, cy), cy.token:
         after = await (await join(server, token=token)).do("get_profile")
-        assert after["player"] == before["player"] | {"handle": ada.handle}
+        assert after["player"] == before["player"] | {"handle": cy.handle}
         assert all(after[part] == before[part] != [] for part in ("ratings", "streaks", "races"))
+
+
+@pytest.mark.parametrize("version", VERSIONS[1:], ids=lambda version: version.name)
+async def test_a_frozen_password_signs_in(reopen, facts, wire):
+    visitor = await wire(reopen())
+    signed_in = await visitor.do("sign_in", handle="ada", password=PASSWORD)
+    assert (await visitor.hello(token=signed_in["token"])).id == facts["players"]["Ada"]["id"]
 
 
 @each_version

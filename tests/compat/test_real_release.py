@@ -12,6 +12,8 @@ from tests.rig.races import ranked, verified
 from tests.rig.server_process import ServerProcess
 from tests.spec.transcript import differences
 
+from .frozen import HERE
+
 COMMIT = "a778aee"
 
 
@@ -74,7 +76,7 @@ async def test_its_library_and_commands_work_on_this_server(in_release, server, 
 
 
 async def test_its_data_directory_and_its_backup_open_whole(
-    release, in_release, servers, join, tmp_path
+    release, in_release, servers, join, wire, tmp_path
 ):
     class ReleasedServer(ServerCommand):
         variables = (("PYTHONPATH", str(release)),)
@@ -85,7 +87,10 @@ async def test_its_data_directory_and_its_backup_open_whole(
 
     data, restored, backup = tmp_path / "data", tmp_path / "restored", tmp_path / "backup.rdb"
     old = start(ReleasedServer, data)
-    ada, bo = await join(old, name="Ada"), await join(old, name="Bo")
+    ada, bo = [
+        await (await wire(old, schema=HERE / "v1/schema.json")).hello(name=name)
+        for name in ("Ada", "Bo")
+    ]
     await ada.refused("bad_message", "list_games")
     finished = (await ranked(ada, bo))["race"]
     await ada.play_to(10)

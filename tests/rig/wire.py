@@ -21,22 +21,22 @@ _refs = itertools.count(1)
 
 
 @cache
-def _validator(kind):
-    definitions = json.loads(_SCHEMA.read_text())["$defs"]
+def _validator(kind, schema):
+    definitions = json.loads(schema.read_text())["$defs"]
     name = SERVER_MESSAGES[kind].__name__
     return Draft202012Validator({"$ref": f"#/$defs/{name}", "$defs": definitions})
 
 
-def check_frame(frame):
-    """Raise unless a server's frame, as a dict, is what protocol/schema.json says."""
-    _validator(frame["type"]).validate(frame)
+def check_frame(frame, schema=_SCHEMA):
+    """Raise unless a server's frame, as a dict, is what the schema in that file says."""
+    _validator(frame["type"], schema).validate(frame)
 
 
 class Wire:
     """`frames` is all that has come. `expect` takes each frame once, in any order of types."""
 
-    def __init__(self, socket):
-        self.socket = socket
+    def __init__(self, socket, schema=_SCHEMA):
+        self.socket, self.schema = socket, schema
         self.frames = []
         self.unread = []
         self.player = self.id = self.token = self.welcome = None
@@ -46,14 +46,15 @@ class Wire:
         self._reader = asyncio.create_task(self._read())
 
     @classmethod
-    async def open(cls, url, **options):
-        return cls(await connect(url, proxy=None, max_size=None, open_timeout=30, **options))
+    async def open(cls, url, schema=_SCHEMA, **options):
+        socket = await connect(url, proxy=None, max_size=None, open_timeout=30, **options)
+        return cls(socket, schema)
 
     async def _read(self):
         try:
             async for text in self.socket:
                 frame = json.loads(text)
-                check_frame(frame)
+                check_frame(frame, self.schema)
                 self._track(json.loads(text))
                 self.frames.append(frame)
                 self.unread.append(frame)

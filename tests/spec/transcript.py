@@ -54,8 +54,9 @@ def differences(expected, actual, path, *, exact=False, loose=(), bind=lambda fi
     `bind` gives what a text in the expected frame stands for.
     """
     field = path.rpartition(".")[2]
-    if not exact and field in ("ratings", "streaks") and isinstance(actual, list):
-        # These have a line for each game, and games may be added.
+    is_by_game = field in ("ratings", "streaks") and not path.endswith("trend.ratings")
+    if not exact and is_by_game and isinstance(actual, list):
+        # Games may be added.
         actual = [line for line in actual if line["game"] in {old["game"] for old in expected}]
     if isinstance(expected, dict) and "ghost" in expected:
         loose = {*loose, "name"}

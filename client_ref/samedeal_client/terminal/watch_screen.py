@@ -177,5 +177,7 @@ class WatchScreen(LiveScreen):
         if race and race.end:
             keys.append(("v", "analysis"))
         if race and race.end and self._may_play:
-            keys.append(("g", f"race the ghost of {player_label(self._player(race), 13)}"))
+            player = self._player(race)
+            whose = "this ghost" if player.ghost else f"the ghost of {player_label(player, 13)}"
+            keys.append(("g", f"race {whose}"))
         return [*keys, ("escape", "back")]

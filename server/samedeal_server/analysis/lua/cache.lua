@@ -1,7 +1,7 @@
 -- Analyses that are done or under way, for all nodes. One is named METHOD:RACE:N, for a record's Nth run.
 --
--- sd:analysis:METHOD:RACE:N  hash  packed (the analysis); until then node (which is making it), stage, percent
--- sd:analyses                zset  name -> when it was done
+-- sd:analysis:METHOD:RACE:RUN  hash  packed (the analysis); until then node (which is making it), stage, percent
+-- sd:analyses                  zset  name -> when it was done
 
 local clock = require('storage.clock')
 local db = require('storage.db')
