@@ -21,6 +21,7 @@ from .command_line import run
 # Races are left under way in the other game, so that their ends change none of this one's boards.
 FINISHED, LIVE = "bobby", "blondes_and_brunettes"
 DAY_S = 86_400
+BO = 'Бо "柏" \\ 🂡'
 PASSWORD = "a frozen password"
 
 
@@ -70,7 +71,7 @@ class Story:
 
     async def settled(self):
         """Play what is over by the end. Returns the players who took part."""
-        ada, bo, cy, cheat = await self.join("Ada", 'Бо "柏" \\ 🂡', "Cy", "Cheat")
+        ada, bo, cy, cheat = await self.join("Ada", BO, "Cy", "Cheat")
         bots = await self.join("Bot 1", "Bot 2", bot=True)
         await ada.do("register", handle="ada", password=PASSWORD)
         await self.clear("ranked", ada, bo)

@@ -22,7 +22,7 @@ from tests.spec.transcript import differences
 from . import store_text
 from .command_line import run
 from .frozen import BOT, VERSIONS, each_version, read
-from .store_story import FINISHED, LIVE, PASSWORD
+from .store_story import BO, FINISHED, LIVE, PASSWORD
 
 SOON_MS = 15_000
 
@@ -101,12 +101,12 @@ async def test_profiles_boards_and_replays_read_as_they_did(later_ms, reopen, fa
 @each_version
 async def test_a_player_claims_an_account_and_their_token_still_works(reopen, come_back, join):
     server = reopen()
-    cy = await come_back(server, "Cy")
-    before = await cy.do("get_profile")
-    await claim(cy)
-    for token in await token_for(cy, cy), cy.token:
+    bo = await come_back(server, BO)
+    before = await bo.do("get_profile")
+    await claim(bo)
+    for token in await token_for(bo, bo), bo.token:
         after = await (await join(server, token=token)).do("get_profile")
-        assert after["player"] == before["player"] | {"handle": cy.handle}
+        assert after["player"] == before["player"] | {"handle": bo.handle}
         assert all(after[part] == before[part] != [] for part in ("ratings", "streaks", "races"))
 
 

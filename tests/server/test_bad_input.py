@@ -159,8 +159,11 @@ async def test_fuzzed_requests_in_any_order(start_server, join, wire, seed):
         "open_table": [True],
         "name": ["Ada"],
     }
+    # These two close the connection when they succeed.
+    types = [type for type in REQUESTS if type not in ("delete_account", "sign_out")]
+    types += ["move"] * 14 + ["stop", "practice"] * 3
     for _ in range(700):
-        client, type = rng.choice(clients), rng.choice([*REQUESTS, *["move"] * 8, "stop"])
+        client, type = rng.choice(clients), rng.choice(types)
         own = {"race": [client.race] * 9, "seq": [client.board["seq"] + 1]} if client.board else {}
         fields = {}
         for name, field in REQUESTS[type].model_fields.items():

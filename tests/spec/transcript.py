@@ -18,7 +18,7 @@ from tests.rig.wire import Wire
 STEP = re.compile(r"(\w+) +(>|<|drops$|is closed:) *(.*)")
 # What the server makes up. A room's `code` is one too, but not an error's.
 NAMES = {"race", "id", "player", "token", "room", "date", "event", "recovery_code"}
-# Only the type of these is promised, as of every field that ends in `_at`.
+# Only the type of these is promised, as of `at` and every field that ends in `_at`.
 TIMES = {"now", "time_ms", "times_ms", "first_move_by"}
 # These are there or not by how quick the network was.
 MEASURED = {"lag_ms", "ping_ms"}
@@ -149,7 +149,7 @@ class _Performance:
         if "commitment" in about and not about.get("chosen_seed"):
             self.secret_deals.add(about["race"])
         secret = about.get("race") in self.secret_deals or actual["type"] == "races"
-        instants = set(re.findall(r'"(\w+_at)":', _compact(actual)))
+        instants = set(re.findall(r'"(at|\w+_at)":', _compact(actual)))
         names = NAMES if actual["type"] == "error" else NAMES | {"code"}
 
         def bind(field, old, new):
