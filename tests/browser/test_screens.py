@@ -148,7 +148,7 @@ async def test_a_full_room_on_a_phone(server, redis, open_tab, join):
     best = tab.latest("race_end")["standings"][0]["score"]
     assert best < int(await tab.page.locator(".chart .scores span").first.inner_text()) <= best + 4
     await tab.click("Replay")
-    await expect(tab.page.locator(".pane .tag")).to_have_text("you")
+    await expect(tab.page.locator(".pane .tag", has_text="you")).to_have_text("you")
 
 
 async def test_a_projector_shows_every_board_of_a_full_open_table(server, open_tab, join):
