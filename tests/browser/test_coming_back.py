@@ -89,6 +89,7 @@ async def test_a_race_that_the_store_has_lost_is_said_to_be_gone(deed, server, r
     # As on a replica that had heard of the player, but not yet of the race.
     player = tab.latest("welcome")["player"]["id"]
     redis.db.hdel(f"sd:player:{player}", "race", "latest", "unsettled")
+    redis.db.hdel("sd:spare", tab.race)
     redis.db.delete(*redis.db.keys(f"*{tab.race}*"))
     await {"move": lambda: tab.play(["draw"]), "stop": tab.stop, "reload": tab.page.reload}[deed]()
     await tab.sees("This race is gone")

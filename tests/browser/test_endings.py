@@ -165,7 +165,7 @@ async def test_the_ping_is_shown_and_waiting_is_credited(shared_server, open_tab
         credit = f"{math.ceil(own['lag_ms'] / 10) / 100:.2f} s credit"
         await tab.sees(credit)
         await tab.click("Replay")
-        await tab.sees(f"{own['player']['name']}: {credit}")
+        await tab.sees(re.compile(rf"{own['player']['name']}\s*guest: {credit}"))
 
 
 def dead_end():

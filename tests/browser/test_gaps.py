@@ -144,7 +144,7 @@ async def test_the_daily_is_true_across_midnight_and_time_zones(server, redis, a
 
     await asyncio.to_thread(admin, "rename", tab.player, "Renamed")
     await tab.come_to_front()
-    await expect(tab.page.locator("h1")).to_have_text("Renamed")
+    await expect(tab.page.locator("h1")).to_have_text(re.compile(r"^Renamed guest \w{4}$"))
 
 
 async def test_a_page_suspended_for_over_a_minute_says_what_became_of_its_run(

@@ -82,6 +82,7 @@ async def test_a_room_and_a_practice_outlast_starts_that_come_to_nothing(server,
     await bo.do("join_room", code=other)
     await tab.sees("This room is full")
     await tab.go(f"/race/{practice}")
+    await tab.settled()
     await tab.play(["draw"])
     await eventually(lambda: tab.latest("moved"))
     await tab.go(f"/room/{code}")

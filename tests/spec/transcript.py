@@ -22,6 +22,8 @@ NAMES = {"race", "id", "player", "token", "room", "date", "event", "recovery_cod
 TIMES = {"now", "time_ms", "times_ms", "first_move_by"}
 # These are there or not by how quick the network was.
 MEASURED = {"lag_ms", "ping_ms"}
+# The protocol fixes no order between these.
+IN_ANY_ORDER = [{"room", "race_start"}, {"room", "race_end"}]
 # These follow from the deal, which is the same every time only if its seed was chosen.
 CARDS = {"piles", "legal", "base", "seed", "commitment", "solution"}
 
@@ -140,7 +142,8 @@ class _Performance:
                 if self.is_meant(expected, frame):
                     return frame
                 assert frame["type"] != "error", "a request was refused"
-                assert not self.exact, "another frame came first"
+                types = {frame["type"], expected["type"]}
+                assert not self.exact or types in IN_ANY_ORDER, "another frame came first"
             return None
 
         actual = await eventually(arrived, "that frame")

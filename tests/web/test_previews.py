@@ -31,7 +31,7 @@ def test_the_server_knows_every_page_of_the_browser_but_the_secret_ones():
     web = Path(samedeal_client.__file__).with_name("web")
     table = re.search(r"const PAGES = {(.*?)\n};", (web / "main.js").read_text(), re.DOTALL)[1]
     secret = re.search(r"SECRET_PAGES = (.*);", (web / "ui/routes.js").read_text())[1]
-    names = set(re.findall(r"^  (\w+):", table, re.MULTILINE))
+    names = set(re.findall(r'^  "?([\w-]+)"?:', table, re.MULTILINE))
     assert names - set(re.findall(r"\w+", secret)) == PAGES
 
 

@@ -26,6 +26,9 @@ class _Present:
     connection: Connection
     #: When the store made this connection the player's.
     since: int = 0
+    #: From a break with the store until the next read. A player who is missing then was lost in
+    #: a failover; at any other time they were deleted.
+    may_be_lost: bool = False
 
     async def refresh(self) -> None:
         await self.presence.catch_up(self.connection, await self.presence.read(self.connection))
@@ -93,15 +96,17 @@ class Presence(Feature):
     async def catch_up(
         self, connection: Connection, state: PlayerState, arriving: bool = False
     ) -> None:
+        present = self._present[connection.id]
+        is_lost, present.may_be_lost = present.may_be_lost and not state.name, False
         if state.conn == connection.id:
             _tell_if_renamed(connection, state)
             for step in self.catch_up_steps:
                 await step(connection, state, arriving)
-        elif state.signed_out:
+        elif state.signed_out and not is_lost:
             connection.close(CloseCode.SIGNED_OUT, "signed out")
         elif state.banned:
             connection.close(CloseCode.BANNED, "banned")
-        elif state.since > self._present[connection.id].since:
+        elif state.since > present.since:
             connection.close(CloseCode.REPLACED, "a newer connection has taken over")
         else:
             # This node's lease ran out, or a failover lost the hello.
@@ -118,7 +123,8 @@ class Presence(Feature):
             self._say_goodbye(connection.id, on_purpose)
 
     def recover(self) -> None:
-        for conn in self._present:
+        for conn, present in self._present.items():
+            present.may_be_lost = True
             self.refresh_soon(conn)
         self._background.start("lost_goodbyes", self._say_lost_goodbyes)
 

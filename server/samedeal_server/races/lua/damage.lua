@@ -15,7 +15,7 @@ function damage.keep_spare(race, fields)
   for name, value in pairs(fields) do
     if not LONG_FIELDS[name] then spare[name] = value end
   end
-  db.call('HSET', damage.SPARE_KEY, race, cjson.encode(spare))
+  db.call('HSETNX', damage.SPARE_KEY, race, cjson.encode(spare))
 end
 
 local function need(holds, key, what)
