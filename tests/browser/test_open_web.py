@@ -10,7 +10,8 @@ from playwright.async_api import expect
 
 from samedeal_server.leaderboards.boards import BOARDS
 from tests.browser.tab import PHONE
-from tests.features.results import beat, daily_run
+from tests.features.results import daily_run
+from tests.rig.races import ranked, secret_line
 from tests.spec.pages import blocks
 from tests.web.club import evening
 
@@ -80,10 +81,12 @@ async def test_the_docs_frames_stay_up_to_date_and_no_other_page_is_framed(
     tab.faults[:] = [fault for fault in tab.faults if not EXPECTED_OF_FRAMES.match(fault)]
 
 
-async def test_every_board_can_be_read_in_a_narrow_frame(server, join, open_tab):
+async def test_every_board_can_be_read_in_a_narrow_frame(server, redis, join, open_tab):
     ada, bo = await join(server, name="Ada"), await join(server, name="W" * 24)
     await daily_run(ada, 4)
-    await beat(ada, bo)
+    await ranked(ada, bo)
+    await ada.play(secret_line(redis, ada.race))
+    await bo.result()
     tab = await open_tab(
         f"{server.http}/embed/leaderboards/bobby/daily", viewport={"width": 260, "height": 400}
     )

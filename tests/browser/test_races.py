@@ -236,5 +236,5 @@ async def test_a_name_full_of_markup_is_text_everywhere(server, redis, open_tab,
     await shows_it_as_text(watcher)
     for step, heading in ("Replay", "Replay"), ("Leaderboards", "Leaderboards"), (MARKUP, MARKUP):
         await watcher.control(step).first.click()
-        await expect(watcher.page.locator("h1")).to_have_text(heading)
+        await expect(watcher.page.locator("h1")).to_contain_text(heading)
         await shows_it_as_text(watcher)

@@ -199,6 +199,7 @@ async def test_leaderboards_and_history_come_in_pages(server, redis, open_tab, j
     await take_daily("Robot", 0, bot=True)
     for number in range(16):
         race = (await player.do("practice", game="bobby", seed=str(number)))["race"]
+        await player.do("move", race=race, seq=1, move="draw")
         await player.do("stop", race=race)
 
     tab = await open_tab(server.http)

@@ -20,6 +20,7 @@ NEW = " pässword with spaces "
 
 async def with_a_result(client):
     race = await client.practice("bobby")
+    await race.move("draw")
     await race.stop()
     await race.result()
     return client

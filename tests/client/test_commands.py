@@ -139,6 +139,7 @@ async def test_a_pasted_link_names_the_server_too(start_server, player, start):
     invitation = f"Join us: <{server.http}/#/invite/Club%2F26%3Fx%231>."
     client = await player(server, name="Ada", invite=f"{server.http}/#/invite/Club%2F26%3Fx%231.")
     race = await client.practice("bobby")
+    await race.move("draw")
     await race.stop()
     await race.result()
     assert "Nobody" in output(start("leaderboard", "--invite", invitation))
