@@ -89,7 +89,7 @@ def shared_server(tmp_path_factory):
     try:
         store.start()
         yield node.start()
-        assert node.process.poll() is None, "the shared server ended early, with this status"
+        assert node.process.poll() is None, "the shared server was ended by a test"
     finally:
         node.stop()
         store.kill()

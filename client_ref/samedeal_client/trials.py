@@ -39,6 +39,7 @@ def cores(count: int) -> Iterator[Map]:
     if count == 1:
         yield map
         return
+    others = set(multiprocessing.active_children())
     with ProcessPoolExecutor(count, multiprocessing.get_context("spawn"), _follow_parent) as pool:
         try:
             yield pool.map
@@ -46,7 +47,8 @@ def cores(count: int) -> Iterator[Map]:
             raise StrategyError("A strategy killed its process. --jobs 1 shows how.") from None
         except BaseException:
             # Leaving the pool would wait for every deal that is left.
-            for process in multiprocessing.active_children():
+            pool.shutdown(wait=False, cancel_futures=True)
+            for process in set(multiprocessing.active_children()) - others:
                 process.kill()
             raise
 

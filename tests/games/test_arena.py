@@ -1,7 +1,9 @@
 """Loading a bot author's strategy, and `samedeal arena`."""
 
 import json
+import multiprocessing
 import re
+import signal
 import sys
 
 import pytest
@@ -177,8 +179,15 @@ def test_thinking_is_timed():
     ("name", "said"), [("cheat", "seed 'arena-0', move 1"), ("crashes", "killed its process")]
 )
 def test_a_failure_on_another_core_ends_the_arena(name, said):
-    result = run_arena(f"own_bot:{name}", "--any-deal", jobs=2)
-    assert result.exit_code == 1 and said in result.stderr
+    bystander = multiprocessing.get_context("spawn").Process(target=signal.pause, daemon=True)
+    bystander.start()
+    try:
+        result = run_arena(f"own_bot:{name}", "--any-deal", jobs=2)
+        assert result.exit_code == 1 and said in result.stderr
+    finally:
+        bystander.terminate()
+        bystander.join()
+    assert bystander.exitcode == -signal.SIGTERM
 
 
 def test_an_unknown_game_is_one_line():
