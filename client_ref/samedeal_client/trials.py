@@ -40,17 +40,18 @@ def cores(count: int) -> Iterator[Map]:
         yield map
         return
     others = set(multiprocessing.active_children())
-    with ProcessPoolExecutor(count, multiprocessing.get_context("spawn"), _follow_parent) as pool:
-        try:
-            yield pool.map
-        except BrokenProcessPool:
-            raise StrategyError("A strategy killed its process. --jobs 1 shows how.") from None
-        except BaseException:
-            # Leaving the pool would wait for every deal that is left.
-            pool.shutdown(wait=False, cancel_futures=True)
-            for process in set(multiprocessing.active_children()) - others:
-                process.kill()
-            raise
+    pool = ProcessPoolExecutor(count, multiprocessing.get_context("spawn"), _follow_parent)
+    try:
+        yield pool.map
+    except BrokenProcessPool:
+        raise StrategyError("A strategy killed its process. --jobs 1 shows how.") from None
+    except BaseException:
+        # Otherwise the pool would finish the deals that it has begun.
+        pool.shutdown(wait=False, cancel_futures=True)
+        for process in set(multiprocessing.active_children()) - others:
+            process.kill()
+        raise
+    pool.shutdown()
 
 
 def find_seeds(game: str, prefix: str, count: int, each: Map, *, winnable: bool) -> Iterator[str]:
