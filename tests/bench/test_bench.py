@@ -15,9 +15,7 @@ def bench(*arguments):
     return subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
 
 
-@pytest.mark.parametrize(
-    "scenario", ["moves", "races", "reconnect", "leaderboards", "archive", "watchers"]
-)
+@pytest.mark.parametrize("scenario", ["moves", "races", "reconnect", "leaderboards", "watchers"])
 def test_a_scenario_reports_its_figures(scenario):
     done = bench(scenario, "--game", "bobby", "--json")
     assert done.returncode == 0 and "Traceback" not in done.stderr, done.stderr

@@ -109,6 +109,7 @@ async def test_a_race_to_a_clear_that_finishes_itself(name, inputs, shared_serve
     run = Run(game, seed)
     hands = Hands(tab, await tab.page.context.new_cdp_session(tab.page), run)
     ways = [getattr(hands, f"by_{each}") for each in inputs.split()]
+    table = await tab.page.locator(".table").bounding_box()
 
     for number, move in enumerate(line):
         if number == 30:
@@ -125,6 +126,7 @@ async def test_a_race_to_a_clear_that_finishes_itself(name, inputs, shared_serve
         if number % 10 == 0:
             await tab.settled()
             assert tab.moves[: number + 1] == line[: number + 1]
+            assert (await tab.page.locator(".table").bounding_box())["y"] == table["y"]
 
     await tab.sees("You won!")
     await tab.sees("Deal verified")
