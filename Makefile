@@ -4,7 +4,8 @@
 PYTHON ?= $(shell for python in python3 python3.14 python3.13 python3.12 python3.11; do \
 	$$python -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null \
 	&& echo $$python && break; done)
-JOBS ?= 2
+# The tests wait on real clocks for a third of their time, so two to a core keep it busy.
+JOBS ?= 4
 BIN := .venv/bin
 LOWEST := .tools/lowest/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
@@ -23,7 +24,7 @@ demo: .venv/installed ## Race two bots on a throwaway server
 	@exec $(BIN)/samedeal demo $(ARGS)
 
 test: .venv/installed-dev ## Run the tests
-	$(BIN)/python -m pytest -n $(JOBS) $(ARGS)
+	$(BIN)/python -m pytest -n $(JOBS) --dist worksteal $(ARGS)
 
 test-lowest: .tools/lowest/installed ## Run some tests on the lowest versions in pyproject.toml
 	$(LOWEST)/python -m pytest -n $(JOBS) $(or $(ARGS),-m lowest_versions)

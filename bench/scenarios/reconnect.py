@@ -24,7 +24,8 @@ async def measure(options: Options) -> list[Figure]:
 
 async def _trial(options: Options) -> Sample:
     async with samedeal() as node, crowd_on(node, options) as crowd:
-        await crowd.seat(options.reconnecting, options.games)
+        # The first game alone: a run of Klondike can be stuck before it has made these moves.
+        await crowd.seat(options.reconnecting, options.games[:1])
         await _all_move(crowd, MOVES_BEFORE)
         for player in crowd.players:
             player.hang_up()

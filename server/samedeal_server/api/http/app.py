@@ -1,5 +1,6 @@
 """The FastAPI application: every router, and behind them the browser client's files."""
 
+import sys
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
@@ -35,6 +36,7 @@ def create_app(
     if api:
         app.mount("/api", api)
     app.mount("/", WebClient(web, previews))
-    app.add_middleware(GZipMiddleware, compresslevel=6)
+    # Never in a thread, where `Paced` couldn't charge an address for the time.
+    app.add_middleware(GZipMiddleware, compresslevel=4, thread_minimum_size=sys.maxsize)
     app.add_middleware(CommonRules)
     return app
