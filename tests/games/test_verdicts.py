@@ -5,6 +5,7 @@ from random import Random
 import pytest
 
 from bench.endings import endings, hold_against_plain_search
+from samedeal_protocol.analysis.track import wins
 from samedeal_protocol.games import GAMES, Run, get_game, house_run
 from samedeal_protocol.games.blondes_and_brunettes import proof as blondes_proof
 from samedeal_protocol.games.deck import DECK, RANKS
@@ -83,6 +84,15 @@ def test_small_endings_of_spider():
     rng = Random(1)
     won, _ = agreements(get_game("spider_2"), (small_spider(rng) for _ in range(6)), 300)
     assert won
+
+
+def test_the_exhaustive_search_of_spider_does_not_put_off_a_draw():
+    """This table can be rearranged in more ways than any budget allows."""
+    tableau = ["4", "762A", "4", "432AJT", "KQJT98765", "2", "KQJT987654", "76K", "2A", "QJT98"]
+    piles = {f"t{at + 1}": suit("S", ranks) for at, ranks in enumerate(tableau)}
+    piles |= {f"f{number}": suit("H") for number in range(1, 5)}
+    board = spider(stock=suit("S", "5A3QK59833"), **piles)
+    assert wins(board, get_game("spider_2").prove(board, 2000).line or [])
 
 
 def test_real_endings(game):

@@ -12,6 +12,8 @@ from ..board import Board
 from ..search import Budget, exhaust
 from ..trail import Trail, line_of
 from .position import (
+    BREAK_COST,
+    RUN_COST,
     Position,
     codes,
     cost,
@@ -68,7 +70,12 @@ def solve(board: Board, looks: int, budget: Budget) -> list[str] | None:
 def prove(board: Board, budget: Budget) -> list[str] | None:
     position = position_of(board.piles, board._face_down)
     start = _Whole(position, codes(reversed(board._stock)), cost(position))
-    return exhaust(start, _every_move, _key, lambda now: now.cost + len(now.stock), budget)
+    return exhaust(start, _every_move, _key, _distance, budget)
+
+
+def _distance(now: _Whole) -> int:
+    # A card in the stock costs the most that dealing it can, or every draw would be put off.
+    return now.cost + (1 + RUN_COST + BREAK_COST) * len(now.stock)
 
 
 def _every_move(now: _Whole) -> Iterator[tuple[tuple[str], _Whole]]:
