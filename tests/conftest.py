@@ -1,12 +1,13 @@
 """Fixtures for a real Redis, real servers and plain clients. See tests/rig/."""
 
+import gc
 import itertools
 import os
 
 import pytest
 
 from tests.rig import postgres_process
-from tests.rig.forked import Forked
+from tests.rig.forked import run_admin
 from tests.rig.redis_process import RedisProcess
 from tests.rig.server_process import ServerProcess
 from tests.rig.wire import Wire
@@ -14,9 +15,15 @@ from tests.rig.wire import Wire
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "lowest_versions: also run by `make test-lowest`")
+    config.addinivalue_line("markers", "forked_servers: `launch` needn't start them as a user does")
     # Where bytecode isn't written, as in many containers, each server would compile its source.
     if os.environ.pop("PYTHONDONTWRITEBYTECODE", None):
         os.environ.setdefault("PYTHONPYCACHEPREFIX", str(config.rootpath / ".tools" / "bytecode"))
+
+
+def pytest_collection_finish():
+    # Otherwise every full garbage collection walks all the modules and tests again.
+    gc.freeze()
 
 
 @pytest.fixture
@@ -43,16 +50,13 @@ def postgres():
 
 
 @pytest.fixture
-def admin(redis, tmp_path):
+def admin(redis):
     """`admin(*words)` runs `samedeal-admin` on this test's Redis, and returns what it printed."""
-    numbers = itertools.count(1)
 
     def run(*words, fails=False, redis_url=True):
-        out, err = (tmp_path / f"admin{next(numbers)}.{stream}" for stream in ("out", "err"))
-        words = [*words, "--redis-url", redis.url] if redis_url else words
-        status = Forked("samedeal_server.app.admin:main", words, out, err).wait(90)
-        assert bool(status) == fails, out.read_text() + err.read_text()
-        return (err if fails else out).read_text()
+        done = run_admin(*words, *(["--redis-url", redis.url] if redis_url else []))
+        assert bool(done.returncode) == fails, done.stdout + done.stderr
+        return done.stderr if fails else done.stdout
 
     return run
 

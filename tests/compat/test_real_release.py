@@ -7,7 +7,7 @@ import pytest
 
 from samedeal_client import connect
 from tests.ops.processes import ROOT, ServerCommand, missing, run
-from tests.rig.forked import Forked
+from tests.rig.forked import run_admin
 from tests.rig.races import ranked, verified
 from tests.rig.server_process import ServerProcess
 from tests.spec.transcript import differences
@@ -128,8 +128,6 @@ async def test_its_data_directory_and_its_backup_open_whole(
         record = await verified(await assert_reads_as_before(new), under_way.id)
         assert {run.player.id: run.moves for run in record.runs}[cy.player.id] == ["draw"] * 3
 
-    printed = tmp_path / "printed"
-    words = ["restore", backup, "--data-dir", restored]
-    restoring = Forked("samedeal_server.app.admin:main", words, printed, printed)
-    assert restoring.wait(90) == 0, printed.read_text()
+    restoring = run_admin("restore", backup, "--data-dir", restored)
+    assert restoring.returncode == 0, restoring.stderr
     await assert_reads_as_before(start(ServerProcess, restored))

@@ -5,6 +5,7 @@ import pytest
 from samedeal_server.storage.embedded.binary import find_redis
 from tests.ops.processes import ServerCommand, run, tool
 from tests.rig.redis_process import RedisProcess
+from tests.rig.server_process import ServerProcess
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -14,13 +15,14 @@ def redis_is_at_hand():
 
 
 @pytest.fixture
-def launch(tmp_path):
+def launch(tmp_path, request):
     """`launch(**flags)` starts a server, on an embedded Redis by default. It may log errors."""
+    kind = ServerProcess if request.node.get_closest_marker("forked_servers") else ServerCommand
     servers = []
 
     def start(**flags):
         store = {} if "redis_url" in flags else {"data_dir": tmp_path / "data"}
-        servers.append(ServerCommand(tmp_path / f"server{len(servers)}", **store | flags))
+        servers.append(kind(tmp_path / f"server{len(servers)}", **store | flags))
         return servers[-1].start()
 
     yield start

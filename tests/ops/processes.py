@@ -15,7 +15,6 @@ from tests.rig.waiting import until
 
 ROOT = Path(__file__).parents[2]
 SERVER = [sys.executable, "-m", "samedeal_server"]
-ADMIN = [sys.executable, "-c", "from samedeal_server.app.admin import main; main()"]
 
 
 def environment(**variables):

@@ -17,10 +17,13 @@ from tests.archive.moving import archived, count, let_go
 from tests.compat import store_text
 from tests.compat.frozen import HERE, read
 from tests.features.results import beat
-from tests.ops.processes import ADMIN, ROOT, SERVER, missing, refusal, run
+from tests.ops.processes import ROOT, SERVER, missing, refusal, run
 from tests.rig import postgres_process
+from tests.rig.forked import run_admin
 from tests.rig.races import ranked, verified
 from tests.rig.redis_process import RedisProcess
+
+pytestmark = pytest.mark.forked_servers
 
 
 def succeeds(done):
@@ -47,7 +50,7 @@ def snapshot(tmp_path):
 
 @pytest.fixture
 def admin(tmp_path):
-    return lambda *words, data="data": run(*ADMIN, *words, "--data-dir", tmp_path / data)
+    return lambda *words, data="data": run_admin(*words, "--data-dir", tmp_path / data)
 
 
 @pytest.fixture
@@ -220,7 +223,7 @@ def test_a_backup_that_cant_be_made_says_why(launch, admin, snapshot, tmp_path):
     launch()
     assert "No such file" in refusal(admin("backup", tmp_path / "absent" / "samedeal.rdb"))
     assert "Is a directory" in refusal(admin("backup", tmp_path / "data"))
-    external = run(*ADMIN, "backup", snapshot, SAMEDEAL_REDIS_URL="redis://127.0.0.1:1")
+    external = run_admin("backup", snapshot, SAMEDEAL_REDIS_URL="redis://127.0.0.1:1")
     assert "redis-cli --rdb" in refusal(external)
     assert not snapshot.exists()
 
@@ -258,9 +261,9 @@ async def test_a_backup_holds_the_archive_and_moves_it_to_postgresql(
     assert "copy-archive" in succeeds(restore_script(snapshot))
     (tmp_path / "archive.sqlite").write_bytes(part_of(snapshot, "archive.sqlite"))
     first, second = postgres.new_database(), postgres.new_database()
-    copy = *ADMIN, "copy-archive", tmp_path / "archive.sqlite"
-    assert "Races: 1." in succeeds(run(*copy, SAMEDEAL_ARCHIVE_URL=first))
-    assert "holds races already" in refusal(run(*copy, SAMEDEAL_ARCHIVE_URL=first))
+    copy = "copy-archive", tmp_path / "archive.sqlite"
+    assert "Races: 1." in succeeds(run_admin(*copy, SAMEDEAL_ARCHIVE_URL=first))
+    assert "holds races already" in refusal(run_admin(*copy, SAMEDEAL_ARCHIVE_URL=first))
     tools, dump = postgres_process.programs(), tmp_path / "archive.dump"
     succeeds(run(tools / "pg_dump", "-Fc", "-f", dump, first))
     succeeds(run(tools / "pg_restore", "--clean", "--if-exists", "-1", "-d", second, dump))

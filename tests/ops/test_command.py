@@ -80,7 +80,8 @@ def test_a_bad_option_is_named(arguments, variables, cause):
 
 
 def test_help_and_version():
-    assert all(flag in run(*SERVER, "--help").stdout for flag in FLAGS.values())
+    shown = run(*SERVER, "--help").stdout
+    assert all(flag in shown for flag in FLAGS.values())
     assert re.fullmatch(r"samedeal-server \d+\.\d+\.\d+\n", run(*SERVER, "--version").stdout)
 
 

@@ -24,6 +24,8 @@ from tests.rig.races import ranked, secret_line, verified
 from tests.rig.redis_process import free_port
 from tests.rig.waiting import eventually, until
 
+pytestmark = pytest.mark.forked_servers
+
 DOCKERFILE = (ROOT / "Dockerfile").read_text()
 
 

@@ -12,6 +12,8 @@ from tests.ops.processes import SERVER, refusal, run, workers
 from tests.rig.redis_process import free_port
 from tests.rig.waiting import until
 
+pytestmark = pytest.mark.forked_servers
+
 PASSWORD = "hunter2 @:/?#%"
 IN_URL = quote(PASSWORD, safe="")
 NO_CONFIG = "--rename-command", "CONFIG", ""

@@ -3,12 +3,15 @@
 tests/ops starts the same commands as a user does.
 """
 
+import gc
 import multiprocessing
 import os
 import pkgutil
 import subprocess
 import sys
+import tempfile
 from contextlib import suppress
+from pathlib import Path
 
 _context = multiprocessing.get_context("forkserver")
 _context.set_forkserver_preload(
@@ -29,9 +32,9 @@ class Forked:
     What it prints is added to the files `out` and `err`.
     """
 
-    def __init__(self, main, arguments, out, err):
+    def __init__(self, main, arguments, out, err, **variables):
         env = {name: text for name, text in os.environ.items() if not name.startswith("SAMEDEAL_")}
-        job = main, [str(word) for word in arguments], env, out, err
+        job = main, [str(word) for word in arguments], env | variables, out, err
         for path in out, err:
             path.touch()
         self._process = _context.Process(target=_run, args=job, daemon=True)
@@ -59,7 +62,17 @@ class Forked:
         self._process.kill()
 
 
+def run_admin(*words, **variables):
+    """Run `samedeal-admin` to its end, with a result like that of `subprocess.run`."""
+    with tempfile.TemporaryDirectory() as folder:
+        out, err = Path(folder, "out"), Path(folder, "err")
+        status = Forked("samedeal_server.app.admin:main", words, out, err, **variables).wait(90)
+        return subprocess.CompletedProcess(words, status, out.read_text(), err.read_text())
+
+
 def _run(main, arguments, env, out, err):
+    # A collection would touch, and so copy, all the memory that the fork shares.
+    gc.freeze()
     os.environ.clear()
     os.environ.update(env)
     for stream, path in (sys.stdout, out), (sys.stderr, err):
