@@ -65,6 +65,9 @@ class Firefox:
             "browsingContext.navigate", context=self._context, url=url, wait="complete"
         )
 
+    async def reload(self):
+        await self.command("browsingContext.reload", context=self._context, wait="complete")
+
     async def evaluate(self, function, *args):
         call = f"(async () => JSON.stringify(await ({function})(...{json.dumps(args)}) ?? null))()"
         target = {"context": self._context}

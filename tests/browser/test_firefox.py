@@ -33,7 +33,7 @@ async def test_a_rated_race_is_won_in_firefox_across_a_reload(server, redis, joi
         run = f"sd:run:{rival.race}:{me}"
         await eventually(lambda: redis.db.hget(run, "seq") == str(second + 1), "both draws")
 
-        await firefox.evaluate("() => { setTimeout(() => location.reload()) }")
+        await firefox.reload()
         await firefox.sees(f"Run resumed after move {second + 1}.")
         await firefox.settled()
         await firefox.evaluate(PLAY, line[second + 1 :])

@@ -6,7 +6,7 @@ from collections import Counter
 import pytest
 from pydantic import ValidationError
 
-from samedeal_protocol.games import GAMES, Run, get_game
+from samedeal_protocol.games import GAMES, Run, get_game, house_run
 from samedeal_server.app.settings import Settings
 from tests.rig.races import in_room, ranked, secret_line, verified, winnable
 from tests.rig.waiting import eventually
@@ -45,8 +45,11 @@ async def test_each_game_has_ratings_dailies_boards_ghosts_the_house_and_replays
             await bo.begin(start, **fields)
             await bo.stop()
             await bo.result()
-            opponent, own = (await verified(bo, bo.race)).runs
-            assert opponent.player.ghost and opponent.score > own.score == opening
+            record = await verified(bo, bo.race)
+            # On some deals the house scores nothing, so either run may be first.
+            own, opponent = sorted(record.runs, key=lambda run: bool(run.player.ghost))
+            expected = line if start == "race_ghost" else house_run(game, record.seed, "hard")[0]
+            assert opponent.player.ghost and (opponent.moves, own.score) == (expected, opening)
     ratings = (await ada.do("get_profile"))["ratings"]
     assert [(rating["game"], rating["races"]) for rating in ratings] == [(id, 1) for id in GAMES]
 
