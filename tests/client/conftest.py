@@ -6,6 +6,7 @@ import pytest
 
 from samedeal_client import connect
 from samedeal_client.terminal import deadlines
+from tests.client.printed import TERMINAL, QuickCommands
 from tests.client.relay import Relay
 
 
@@ -53,7 +54,13 @@ async def player(relay):
 
 
 @pytest.fixture
+def samedeal(tmp_path):
+    return QuickCommands(tmp_path)
+
+
+@pytest.fixture
 def start(tmp_path):
+    """`start(*arguments, **variables)` starts the command as a user does."""
     started = []
 
     def start_command(*arguments, **env):
@@ -61,7 +68,7 @@ def start(tmp_path):
             subprocess.Popen(
                 [sys.executable, "-m", "samedeal_client", *map(str, arguments)],
                 cwd=tmp_path,
-                env=os.environ | {"COLUMNS": "80", "PYTHONUTF8": "1"} | env,
+                env=os.environ | TERMINAL | env,
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.PIPE,

@@ -4,8 +4,6 @@ import asyncio
 import json
 import logging
 import re
-import subprocess
-import sys
 
 import pytest
 
@@ -48,17 +46,12 @@ async def test_the_library_claims_signs_in_and_hears_of_a_sign_out(shared_server
     assert account.recovery_code not in caplog.text + repr(account)
 
 
-async def test_the_commands(shared_server, player, tmp_path):
+async def test_the_commands(shared_server, player, samedeal, tmp_path):
     async def account(*words, typed="", fails=False):
-        command = [sys.executable, "-m", "samedeal_client", "account", *words]
-        done = await asyncio.to_thread(
-            subprocess.run,
-            [*command, "-s", shared_server.address],
-            input=typed.encode(),
-            capture_output=True,
-        )
+        command = "account", *words, "-s", shared_server.address
+        done = await asyncio.to_thread(samedeal.run, *command, typed=typed)
         assert bool(done.returncode) == fails, done
-        return (done.stdout + done.stderr).decode()
+        return done.stdout + done.stderr
 
     file = TokenFile(parse_addresses(shared_server.address)[0])
     code = re.search(r"code: (\S+)", await account("register", "Commands", typed=PASSWORD))[1]

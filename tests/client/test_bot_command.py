@@ -9,7 +9,7 @@ import time
 
 import pytest
 
-from tests.client.printed import complaint, output, read_until
+from tests.client.printed import output, read_until
 from tests.rig.server_process import ServerProcess
 from tests.rig.waiting import eventually
 
@@ -106,12 +106,11 @@ async def test_no_rematch_ends_the_bot(shared_server, start, player, answer, sai
     ]
 
 
-def test_a_bots_result_is_the_same_table_from_each_command(server, start):
+def test_a_bots_result_is_the_same_table_from_each_command(server, samedeal):
     def table(*words):
-        command = start(*words, "--csv", SAMEDEAL_SERVER=server.address)
-        out, _ = command.communicate(timeout=60)
-        assert command.returncode == 0
-        return list(csv.DictReader(io.StringIO(out.removeprefix("\ufeff"))))
+        done = samedeal.run(*words, "--csv", SAMEDEAL_SERVER=server.address)
+        assert done.returncode == 0
+        return list(csv.DictReader(io.StringIO(done.stdout.removeprefix("\ufeff"))))
 
     [run] = table("bot", "--daily", "--name", "@Zoë", "--strategy", "easy")
     [entry] = table("leaderboard", "daily", "--bots")
@@ -119,4 +118,4 @@ def test_a_bots_result_is_the_same_table_from_each_command(server, start):
     assert all(entry[key] == run[key] for key in ("Name", "Score", "Time (ms)", "Player id"))
     [run] = table("bot", "--practice", "--strategy", "easy")
     assert table("replay", run["Race"]) == table("verify", f"{run['Race']}.json") == [run]
-    assert "-o -" in complaint(start("replay", run["Race"], "-o", "-", "--json"))
+    assert "-o -" in samedeal.complaint("replay", run["Race"], "-o", "-", "--json")

@@ -1,4 +1,4 @@
-"""The `samedeal` command, run as its users run it."""
+"""The `samedeal` command."""
 
 import asyncio
 import json
@@ -60,11 +60,11 @@ def test_a_bot_plays_its_authors_function(shared_server, start, tmp_path, flags,
     assert said in out and re.search(r"mine:pick \[bot \w{4}\] +1 .* stopped", out)
 
 
-def test_a_race_with_face_down_cards_is_saved_and_verifies(shared_server, start):
+def test_a_race_with_face_down_cards_is_saved_and_verifies(shared_server, samedeal):
     server = ("-s", shared_server.address)
-    said = output(start("bot", *server, "-g", "Klondike", "--practice", "--strategy", "easy"))
-    record = output(start("replay", *server, re.search(r"^Race \w+:", said, re.M)[0], "-o", "-"))
-    assert "(Klondike, practice) verifies" in output(start("verify", "-"), record)
+    said = samedeal.output("bot", *server, "-g", "Klondike", "--practice", "--strategy", "easy")
+    record = samedeal.output("replay", *server, re.search(r"^Race \w+:", said, re.M)[0], "-o", "-")
+    assert "(Klondike, practice) verifies" in samedeal.output("verify", "-", typed=record)
 
 
 def test_a_killed_bot_finishes_its_run(shared_server, start):
@@ -84,9 +84,9 @@ def test_an_illegal_move_shows_the_board_and_the_move(shared_server, start, tmp_
 
 
 @pytest.mark.parametrize("command", [["play"], ["bot"], ["leaderboard"], ["replay", "r"]])
-def test_an_unreachable_server_is_one_line(start, command):
+def test_an_unreachable_server_is_one_line(samedeal, command):
     port = free_port()
-    said = complaint(start(*command, "--server", f"127.0.0.1:{port}"))
+    said = samedeal.complaint(*command, "--server", f"127.0.0.1:{port}")
     assert said == f"samedeal: Can't reach http://127.0.0.1:{port}: connection refused.\n"
 
 
@@ -105,8 +105,8 @@ def test_an_unreachable_server_is_one_line(start, command):
         (["play"], "needs a terminal"),
     ],
 )
-def test_bad_input_is_one_line_that_names_the_cause(shared_server, start, command, cause):
-    said = complaint(start(*command, SAMEDEAL_SERVER=shared_server.address))
+def test_bad_input_is_one_line_that_names_the_cause(shared_server, samedeal, command, cause):
+    said = samedeal.complaint(*command, SAMEDEAL_SERVER=shared_server.address)
     assert cause in said and said.count("\n") == 1
 
 
@@ -123,18 +123,18 @@ def test_a_file_cannot_drive_the_terminal_and_a_changed_one_fails(start, tmp_pat
     assert "Run 1" in said and "score" in said and "\x1b" not in said
 
 
-def test_a_name_prints_as_it_reads(server, start, tmp_path):
+def test_a_name_prints_as_it_reads(server, samedeal, tmp_path):
     name = "👩\u200d🔧 🏴\U000e0067\U000e0062\U000e007f می\u200cخ"
-    output(start("bot", "-s", server.address, "--daily", "--name", name))
-    assert name in output(start("leaderboard", "daily", "--bots", "-s", server.address))
+    samedeal.output("bot", "-s", server.address, "--daily", "--name", name)
+    assert name in samedeal.output("leaderboard", "daily", "--bots", "-s", server.address)
     record = json.loads(RECORD.read_bytes())
     record["runs"][0]["player"]["name"] = name
-    assert name in output(start("verify", "-"), json.dumps(record))
+    assert name in samedeal.output("verify", "-", typed=json.dumps(record))
     record["runs"][0]["score"] += 1
-    assert name in complaint(start("verify", "-"), json.dumps(record))
+    assert name in samedeal.complaint("verify", "-", typed=json.dumps(record))
 
 
-async def test_a_pasted_link_names_the_server_too(start_server, player, start):
+async def test_a_pasted_link_names_the_server_too(start_server, player, samedeal):
     server = start_server(invite_key="Club/26?x#1")
     invitation = f"Join us: <{server.http}/#/invite/Club%2F26%3Fx%231>."
     client = await player(server, name="Ada", invite=f"{server.http}/#/invite/Club%2F26%3Fx%231.")
@@ -142,43 +142,45 @@ async def test_a_pasted_link_names_the_server_too(start_server, player, start):
     await race.move("draw")
     await race.stop()
     await race.result()
-    assert "Nobody" in output(start("leaderboard", "--invite", invitation))
-    assert f"Saved {race.id}.json" in output(start("replay", f"({server.http}/#/replay/{race.id})"))
+    assert "Nobody" in samedeal.output("leaderboard", "--invite", invitation)
+    assert f"Saved {race.id}.json" in samedeal.output(
+        "replay", f"({server.http}/#/replay/{race.id})"
+    )
     private_link = f"“{server.http}/#/key/{client.token}”\n"
-    assert "You are Ada" in output(start("token", "--import"), private_link)
-    assert "Nobody" in output(start("leaderboard", "-s", server.address))
-    assert "needs a terminal" in complaint(start("play", "-s", server.address))
+    assert "You are Ada" in samedeal.output("token", "--import", typed=private_link)
+    assert "Nobody" in samedeal.output("leaderboard", "-s", server.address)
+    assert "needs a terminal" in samedeal.complaint("play", "-s", server.address)
     # None of them took the seat, which would have ended this client.
     assert (await client.profile()).total == 1
 
 
-async def test_a_player_is_carried_between_devices(shared_server, player, start, config_dir):
+async def test_a_player_is_carried_between_devices(shared_server, player, samedeal, config_dir):
     elsewhere = await player(shared_server, name="Ada")
     await elsewhere.close()
     token = ("token", "-s", shared_server.address)
-    assert "no token" in complaint(start(*token))
-    assert "You are Ada" in output(start(*token, "--import"), f" {elsewhere.token}\r\n")
-    assert "token" in complaint(start(*token, "--import"), "wrong\n")
-    assert output(start(*token)) == f"{elsewhere.token}\n"
-    assert "former token is kept" in output(start(*token, "--new"))
+    assert "no token" in samedeal.complaint(*token)
+    assert "You are Ada" in samedeal.output(*token, "--import", typed=f" {elsewhere.token}\r\n")
+    assert "token" in samedeal.complaint(*token, "--import", typed="wrong\n")
+    assert samedeal.output(*token) == f"{elsewhere.token}\n"
+    assert "former token is kept" in samedeal.output(*token, "--new")
     assert elsewhere.token in next(config_dir.rglob("*.old")).read_text()
 
 
-def test_a_token_that_is_unknown_or_damaged_is_named_and_kept(shared_server, start, config_dir):
-    output(start("token", "--new", "-s", shared_server.address))
+def test_a_token_that_is_unknown_or_damaged_is_named_and_kept(shared_server, samedeal, config_dir):
+    samedeal.output("token", "--new", "-s", shared_server.address)
     path = next(config_dir.rglob("player.json"))
     for content in ('{"version": 1, "token": "unknown", "player": "p"}', '{"vers'):
         path.write_text(content)
-        said = complaint(start("play", "-s", shared_server.address))
+        said = samedeal.complaint("play", "-s", shared_server.address)
         assert str(path) in said and said.count("\n") == 1
         assert path.read_text() == content
 
 
-def test_a_private_server_needs_its_key_once(start_server, start):
+def test_a_private_server_needs_its_key_once(start_server, samedeal):
     command = ("leaderboard", "-s", start_server(invite_key="members-only").address)
-    assert "--invite" in complaint(start(*command))
-    assert "Nobody" in output(start(*command, "--invite", "members-only"))
-    assert "Nobody" in output(start(*command))
+    assert "--invite" in samedeal.complaint(*command)
+    assert "Nobody" in samedeal.output(*command, "--invite", "members-only")
+    assert "Nobody" in samedeal.output(*command)
 
 
 @pytest.mark.parametrize("ending", [None, signal.SIGINT, signal.SIGTERM])
@@ -206,7 +208,7 @@ def test_other_commands_start_without_textual():
     assert subprocess.run([sys.executable, "-c", check]).returncode == 0
 
 
-async def test_the_first_board_says_what_a_player_still_needs(server, player, start):
+async def test_the_first_board_says_what_a_player_still_needs(server, player, samedeal):
     ada, rival = await player(server, name="Ada"), await player(server)
     races = await asyncio.gather(ada.queue("bobby"), rival.queue("bobby"))
     await races[0].move("draw", "w-f2")
@@ -214,8 +216,8 @@ async def test_the_first_board_says_what_a_player_still_needs(server, player, st
         await race.stop()
     notes = result_notes(await races[0].result(), ada.player.id)
     assert notes == ["Your rating barely moved: your opponent is new, and hardly played."]
-    output(start("token", "--import", "-s", server.address), ada.token)
-    said = output(start("leaderboard", "-s", server.address))
+    samedeal.output("token", "--import", "-s", server.address, typed=ada.token)
+    said = samedeal.output("leaderboard", "-s", server.address)
     assert "Established" in said and "Ada" in said
     assert "you still need 10 races and 5 new opponents" in said
-    assert "Bobby · Rating" in output(start("leaderboard", "--me", "-s", server.address))
+    assert "Bobby · Rating" in samedeal.output("leaderboard", "--me", "-s", server.address)

@@ -5,16 +5,15 @@ import json
 from samedeal_client.address import parse_addresses
 from samedeal_client.identities import Identity, TokenFile
 from tests.accounts.members import claim
-from tests.client.printed import complaint, output
 from tests.client.screen import terminal
 from tests.profiles.career import STAR, career
 
 
-async def test_a_rival_is_looked_up_and_followed(server, redis, player, start):
+async def test_a_rival_is_looked_up_and_followed(server, redis, player, samedeal):
     def command(*words):
-        return start(*words, "--server", server.address)
+        return samedeal.output(*words, "--server", server.address)
 
-    assert "haven't played" in complaint(command("profile"))
+    assert "haven't played" in samedeal.complaint("profile", "-s", server.address)
     async with await player(server, name="Bo") as client:
         await career(redis, client.player.id)
     client = await player(server, token=client.token)
@@ -32,36 +31,37 @@ async def test_a_rival_is_looked_up_and_followed(server, redis, player, start):
     file = TokenFile(parse_addresses(server.address)[0])
     file.prepare()
     file.save(Identity(client.token, client.player.id))
-    profile, totals, board, followed = (
+    said, totals, board, followed = (
         command("profile", f"{server.http}/#/player/{STAR}."),
         command("profile", STAR, "--json"),
         command("leaderboard", "daily", "--followed", "--csv"),
         command("follow"),
     )
-    said = output(profile)
     assert "You against them: 1 won, 3 lost." in said and "fastest 1:30.0" in said
-    assert [(each["game"], each["wins"]) for each in json.loads(output(totals))] == [
+    assert [(each["game"], each["wins"]) for each in json.loads(totals)] == [
         ("bobby", 9),
         ("blondes_and_brunettes", 1),
     ]
-    assert len(output(board).splitlines()) == 3
-    assert "Ada [@lovelace]" in output(followed)
-    assert output(command("unfollow", STAR)) == "You follow nobody.\n"
+    assert len(board.splitlines()) == 3
+    assert "Ada [@lovelace]" in followed
+    assert command("unfollow", STAR) == "You follow nobody.\n"
     assert await client.followed() == []
 
 
-async def test_a_player_is_named_by_their_handle_in_any_letter_case(server, join, player, start):
+async def test_a_player_is_named_by_their_handle_in_any_letter_case(server, join, player, samedeal):
     def command(*words):
-        return start(*words, "--server", server.address)
+        return samedeal.output(*words, "--server", server.address)
 
     zoe = await claim(await join(server), "Zoë_K")
     client = await player(server)
     file = TokenFile(parse_addresses(server.address)[0])
     file.prepare()
     file.save(Identity(client.token, client.player.id))
-    assert f"id {zoe.id}" in output(command("profile", "@ZOË_k"))
-    assert zoe.id in output(command("follow", "@zoë_k"))
+    assert f"id {zoe.id}" in command("profile", "@ZOË_k")
+    assert zoe.id in command("follow", "@zoë_k")
     assert (await client.profile(f"{server.http}/player/@Zo%C3%AB_K")).followed
     assert await client.unfollow("@Zoë_K") == []
     assert await zoe.do("get_history_csv", player="@zoë_k")
-    assert "no player with that handle" in complaint(command("profile", "@nobody"))
+    assert "no player with that handle" in samedeal.complaint(
+        "profile", "@nobody", "-s", server.address
+    )

@@ -1,15 +1,13 @@
 """The commands' options, arguments and variables, and which scripts a change would break."""
 
-import os
 import pkgutil
-import subprocess
-import sys
 import tomllib
 from unittest.mock import patch
 
 import typer
 
 from samedeal_server.app.settings import Settings
+from tests.rig.forked import environment, run_forked
 from tests.spec.pages import ROOT
 
 PROGRAMS = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]["scripts"]
@@ -17,18 +15,10 @@ PROGRAMS = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"
 FIXED_DEFAULTS = {"host", "port", "server"}
 
 
-def run(program, *arguments, config=None, input=None):
+def run(program, *arguments, config=None, input=""):
     """What one of our commands prints. `config` is where it keeps tokens."""
-    module, function = PROGRAMS[program].split(":")
-    env = {name: text for name, text in os.environ.items() if not name.startswith("SAMEDEAL_")}
-    done = subprocess.run(
-        [sys.executable, "-c", f"import {module}; {module}.{function}()", *map(str, arguments)],
-        env=env | ({"SAMEDEAL_CONFIG_DIR": str(config)} if config else {}),
-        input=input,
-        capture_output=True,
-        text=True,
-        timeout=120,
-    )
+    env = environment(**{"SAMEDEAL_CONFIG_DIR": str(config)} if config else {})
+    done = run_forked(PROGRAMS[program], *arguments, env=env, input=input)
     assert done.returncode == 0, done.stdout + done.stderr
     return done.stdout
 

@@ -12,10 +12,11 @@ from pathlib import Path
 from tests.archive.moving import archived
 from tests.events.evening import event_when, organise
 from tests.features.results import contest
-from tests.rig.forked import run_admin
 from tests.rig.races import FIRST_GAMES, in_room, ranked, secret_line
 from tests.rig.server_process import ServerProcess
 from tests.rig.wire import Wire
+
+from .command_line import run
 
 # Races are left under way in the other game, so that their ends change none of this one's boards.
 FINISHED, LIVE = "bobby", "blondes_and_brunettes"
@@ -39,8 +40,7 @@ class Story:
         return [self.wires[name] for name in names]
 
     def admin(self, *arguments):
-        done = run_admin(*arguments, "--redis-url", self.redis.url)
-        assert done.returncode == 0, done.stderr
+        run("samedeal-admin", *arguments, "--redis-url", self.redis.url)
 
     async def finish(self, title, *players):
         for player in players:

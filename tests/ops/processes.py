@@ -10,17 +10,12 @@ from pathlib import Path
 import psutil
 import pytest
 
+from tests.rig.forked import environment
 from tests.rig.server_process import ServerProcess
 from tests.rig.waiting import until
 
 ROOT = Path(__file__).parents[2]
 SERVER = [sys.executable, "-m", "samedeal_server"]
-
-
-def environment(**variables):
-    """This process's, less any setting of the person who runs the tests."""
-    kept = {name: text for name, text in os.environ.items() if not name.startswith("SAMEDEAL_")}
-    return kept | variables
 
 
 class ServerCommand(ServerProcess):

@@ -11,6 +11,7 @@ from samedeal_server.app import cli
 from samedeal_server.app.listener import browser_address, listen
 from samedeal_server.app.settings import Settings
 from tests.ops.processes import ROOT, SERVER, descendants, is_alive, refusal, run, tool
+from tests.rig.forked import run_server
 from tests.rig.redis_process import free_port
 
 FLAGS = {name: "--" + name.replace("_", "-") for name in Settings.model_fields}
@@ -76,7 +77,7 @@ def test_a_flag_wins_over_a_variable(settings_from):
     ],
 )
 def test_a_bad_option_is_named(arguments, variables, cause):
-    assert cause in refusal(run(*SERVER, *arguments, **variables), status=2)
+    assert cause in refusal(run_server(*arguments, **variables), status=2)
 
 
 def test_help_and_version():
@@ -101,13 +102,13 @@ def test_a_busy_port(tmp_path, workers):
 
 
 def test_a_host_that_is_no_name(tmp_path):
-    assert "--host" in refusal(run(*SERVER, "--host", "a..b\n", "--data-dir", tmp_path))
+    assert "--host" in refusal(run_server("--host", "a..b\n", "--data-dir", tmp_path))
 
 
 def test_a_locked_data_directory(launch, tmp_path):
     first = launch()
     children = descendants(first.process)
-    line = refusal(run(*SERVER, "--port", 0, "--data-dir", tmp_path / "data"))
+    line = refusal(run_server("--port", 0, "--data-dir", tmp_path / "data"))
     assert f"in use by another samedeal-server (pid {first.process.pid})" in line
     assert all(map(is_alive, children))
     assert first.get("/healthz")[0] == 200
@@ -116,7 +117,7 @@ def test_a_locked_data_directory(launch, tmp_path):
 @pytest.mark.parametrize("path", ["file", "file/below"])
 def test_a_data_directory_that_is_a_file(tmp_path, path):
     (tmp_path / "file").touch()
-    line = refusal(run(*SERVER, "--port", 0, "--data-dir", tmp_path / path))
+    line = refusal(run_server("--port", 0, "--data-dir", tmp_path / path))
     assert f"data directory {tmp_path / path}: Not a directory" in line
 
 
@@ -137,7 +138,7 @@ def test_a_disk_that_takes_no_more(tmp_path):
 def test_data_that_wont_load(launch, tmp_path):
     launch().stop()
     next(tmp_path.glob("data/redis/appendonlydir/*.incr.aof")).write_text("not a log\n")
-    line = refusal(run(*SERVER, "--port", 0, "--data-dir", tmp_path / "data"))
+    line = refusal(run_server("--port", 0, "--data-dir", tmp_path / "data"))
     assert "left as it was: Bad file format" in line
 
 
@@ -145,14 +146,14 @@ def test_data_that_wont_load(launch, tmp_path):
 def test_an_unreachable_redis(workers):
     port = free_port()
     url = f"redis://:hunter2@127.0.0.1:{port}"
-    line = refusal(run(*SERVER, "--port", 0, "--redis-url", url, "--workers", workers))
+    line = refusal(run_server("--port", 0, "--redis-url", url, "--workers", workers))
     assert f"Redis at 127.0.0.1:{port}" in line
     assert "hunter2" not in line
 
 
 @pytest.mark.parametrize("url", ["127.0.0.1:1", "http://127.0.0.1:1", "redis://:hunter2/x@:port"])
 def test_a_url_that_is_not_a_redis_url(url):
-    line = refusal(run(*SERVER, "--port", 0, "--redis-url", url))
+    line = refusal(run_server("--port", 0, "--redis-url", url))
     assert "Redis URL" in line
     assert "hunter2" not in line
 

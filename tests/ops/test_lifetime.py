@@ -15,10 +15,10 @@ from tests.ops.processes import (
     SERVER,
     descendants,
     embedded_process,
-    environment,
     is_alive,
     until_gone,
 )
+from tests.rig.forked import environment
 from tests.rig.races import ranked, verified
 from tests.rig.waiting import eventually, until
 

@@ -8,7 +8,8 @@ from urllib.parse import quote
 import pytest
 
 from samedeal_server.storage.embedded.binary import find_redis
-from tests.ops.processes import SERVER, refusal, run, workers
+from tests.ops.processes import refusal, workers
+from tests.rig.forked import run_server
 from tests.rig.redis_process import free_port
 from tests.rig.waiting import until
 
@@ -63,7 +64,7 @@ def as_options(settings):
 
 
 def refused(url):
-    line = refusal(run(*SERVER, "--port", 0, "--redis-url", url))
+    line = refusal(run_server("--port", 0, "--redis-url", url))
     assert "hunter2" not in line
     return line
 
@@ -159,7 +160,7 @@ def test_an_evicting_redis_is_named_though_it_has_no_config(start_redis, launch)
 
 def test_a_redis_in_cluster_mode_is_refused(start_redis):
     cluster = start_redis("--cluster-enabled", "yes", "--cluster-port", free_port())
-    said = refusal(run(*SERVER, "--port", 0, "--redis-url", cluster.url))
+    said = refusal(run_server("--port", 0, "--redis-url", cluster.url))
     assert "is in cluster mode" in said
 
 
@@ -167,5 +168,5 @@ def test_a_sentinel_taken_for_a_redis_is_refused(redis, start_sentinel):
     start_sentinel(
         f"port {(port := free_port())}", f"sentinel monitor main 127.0.0.1 {redis.port} 1"
     )
-    said = refusal(run(*SERVER, "--port", 0, "--redis-url", f"redis://127.0.0.1:{port}"))
+    said = refusal(run_server("--port", 0, "--redis-url", f"redis://127.0.0.1:{port}"))
     assert "is in sentinel mode" in said

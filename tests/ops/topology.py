@@ -8,7 +8,8 @@ import subprocess
 from contextlib import closing
 from urllib.parse import urlsplit
 
-from tests.ops.processes import ROOT, environment, missing, run, tool
+from tests.ops.processes import ROOT, missing, run, tool
+from tests.rig.forked import environment
 from tests.rig.redis_process import free_port
 from tests.rig.server_process import ServerProcess
 from tests.rig.waiting import until

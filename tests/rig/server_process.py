@@ -7,7 +7,7 @@ import urllib.error
 import urllib.request
 from pathlib import Path
 
-from .forked import Forked
+from .forked import SERVER, Forked
 from .waiting import until
 
 _direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
@@ -19,7 +19,7 @@ QUICK = {"countdown": 0.05, "no_rate_limits": True, "deal_supply": 2}
 class ServerProcess:
     """Keywords are the server's flags: `ServerProcess(folder, redis_url=url, countdown=1)`."""
 
-    main = "samedeal_server.app.cli:main"
+    main = SERVER
 
     def __init__(self, folder: Path, **flags):
         folder.mkdir(parents=True, exist_ok=True)

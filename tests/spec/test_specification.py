@@ -23,6 +23,7 @@ from samedeal_protocol.spec.examples import examples
 
 ROOT = Path(__file__).parents[2]
 DEFS = schema()["$defs"]
+ASYNCAPI = asyncapi()
 EXAMPLES = examples()
 MODELS = REQUESTS | SERVER_MESSAGES
 
@@ -90,7 +91,7 @@ def test_each_example_is_valid_and_is_what_its_model_sends(kind):
     parse = parse_client if kind in REQUESTS else parse_server
     assert json.loads(encode(parse(json.dumps(frame)))) == frame
     assert DEFS[MODELS[kind].__name__]["examples"] == [frame]
-    assert asyncapi()["components"]["messages"][kind]["examples"][0]["payload"] == frame
+    assert ASYNCAPI["components"]["messages"][kind]["examples"][0]["payload"] == frame
 
 
 def test_the_example_record_replays():
@@ -135,7 +136,7 @@ def test_a_request_may_give_null_for_an_optional_field():
 
 
 def test_each_request_names_its_answers():
-    operations = asyncapi()["operations"]
+    operations = ASYNCAPI["operations"]
     replies = {
         kind: [ref["$ref"].rpartition("/")[2] for ref in operations[kind]["reply"]["messages"]]
         for kind in REQUESTS
