@@ -178,6 +178,7 @@ async def test_a_private_server_a_guest_with_results_and_two_tabs(
     await second.settled()
     assert second.player == member.id
     await second.go("/account")
+    await second.sees(re.compile(r"Signed in .+ \d+:\d\d.+ · this device"))
     async with second.page.expect_event("load"):
         await second.click("Sign out this device")
     await expect(second.page.locator("#account")).to_have_text("Sign in")

@@ -10,7 +10,7 @@ import { actions, button, link, openDialog } from "../ui/controls.js";
 import { h, live } from "../ui/dom.js";
 import { playerName } from "../ui/players.js";
 import { path } from "../ui/routes.js";
-import { localDate } from "../ui/words.js";
+import { localDate, localDateAndTime } from "../ui/words.js";
 import { deviceName, handleField, knownHandle, passwordField, passwordForm } from "./fields.js";
 import { dataPanel } from "./own-data.js";
 import { showRecoveryCode } from "./recovery-code.js";
@@ -104,12 +104,14 @@ function devicesPanel(session, until) {
   /** @param {Device} device */
   function line(device) {
     const name = device.name ?? "Unnamed device";
-    const seen = device.current ? "This device" : `Last seen ${localDate(device.seen_at)}`;
+    // Two browsers of one kind have the same name.
+    const since = `Signed in ${localDateAndTime(device.signed_in_at)}`;
+    const seen = device.current ? "this device" : `last seen ${localDate(device.seen_at)}`;
     const ariaLabel = `Sign out ${device.current ? "this device" : name}`;
     return h(
       "div",
       "spread",
-      h("div", "", h("bdi", "", name), h("br"), h("small", "muted", seen)),
+      h("div", "", h("bdi", "", name), h("br"), h("small", "muted", `${since} · ${seen}`)),
       Object.assign(
         button("Sign out", () => signOut(device)),
         { ariaLabel },

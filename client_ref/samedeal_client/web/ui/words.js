@@ -104,6 +104,10 @@ export const utcDate = (ms) => new Date(ms).toISOString().slice(0, 10);
 /** @param {number} ms */
 export const localDate = (ms) => new Date(ms).toLocaleDateString("en", { dateStyle: "medium" });
 
+/** @param {number} ms */
+export const localDateAndTime = (ms) =>
+  new Date(ms).toLocaleString("en", { dateStyle: "medium", timeStyle: "short" });
+
 /** @param {string} date A daily's, which is the same all over the world. */
 export const dailyDate = (date) =>
   new Date(date).toLocaleDateString("en", { dateStyle: "medium", timeZone: "UTC" });
