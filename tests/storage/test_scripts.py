@@ -8,6 +8,7 @@ import pytest
 
 from samedeal_protocol.modes import MODES
 from samedeal_server.errors import StoreUnavailable
+from samedeal_server.refusals import Refusal
 from samedeal_server.storage import scripts
 from samedeal_server.storage.store import store_for_operator
 from tests.spec.pages import ROOT
@@ -74,6 +75,33 @@ async def test_a_reply_of_the_wrong_shape_fails_only_its_caller(redis):
         assert await store.exact_now() > 0
 
 
+async def test_reads_share_one_script_and_each_gets_its_own_reply(redis):
+    redis.db.hset("sd:handles", mapping={"ada": "a", 'b"\no': "b\n"})
+    async with store_for_operator(redis.url) as store:
+        redis.db.config_resetstat()
+        asks = (
+            store.call("players.players.read_holder", spelling=spelling)
+            for spelling in ('b"\no', "nobody", "ada")
+        )
+        bo, nobody, ada = await asyncio.gather(*asks, return_exceptions=True)
+    assert (ada, bo) == ({"player": "a"}, {"player": "b\n"})
+    assert isinstance(nobody, Refusal) and nobody.code == "not_found"
+    assert redis.db.info("commandstats")["cmdstat_evalsha"]["calls"] == 1
+
+
+async def test_a_race_is_lent_only_to_the_read_that_asked_for_it(redis):
+    read, args = "races.state.read_record", {"race": "r"}
+    lent = {"key": "sd:race:r", "fields": {"game": "bobby", "record": "kept"}}
+    async with store_for_operator(redis.url) as store:
+        archived, *others = await asyncio.gather(
+            store.call("storage.archive.read_with", script=read, args=args, **lent),
+            *(store.call(read, **args) for _ in range(2)),
+            return_exceptions=True,
+        )
+    assert archived["record"] == "kept"
+    assert [refusal.code for refusal in others] == ["not_found"] * 2
+
+
 async def test_an_error_names_its_file_and_line(redis, monkeypatch):
     errors = []
     monkeypatch.setattr(
@@ -81,7 +109,11 @@ async def test_an_error_names_its_file_and_line(redis, monkeypatch):
     )
     redis.db.set("sd:live", "no sorted set")
     async with store_for_operator(redis.url) as store:
-        with pytest.raises(StoreUnavailable):
-            await store.call("watching.listing.read_races", limit=1)
+        failed, now = await asyncio.gather(
+            store.call("watching.listing.read_races", limit=1),
+            store.exact_now(),
+            return_exceptions=True,
+        )
+    assert isinstance(failed, StoreUnavailable) and now > 0 and len(errors) == 1
     line = int(re.search(r"watching/lua/listing.lua:(\d+)", errors[0]["error"])[1])
     assert "ZRANGE" in LUA["watching.listing"].splitlines()[line - 1]

@@ -7,71 +7,25 @@ here at a time, so the backlog is bounded by the connections.
 
 import asyncio
 from collections import deque
-from dataclasses import dataclass, field
 from typing import Any
 
 import structlog
-from pydantic_core import from_json, to_json
+from pydantic_core import to_json
 from redis import exceptions
 
-from samedeal_protocol.messages import ErrorCode
 from samedeal_server import metrics
 from samedeal_server.errors import StartupError, StoreUnavailable
-from samedeal_server.refusals import Refusal
 
+from .calls import Batch, Call, CombinedCall, Reads
 from .gathering import Gathering
 from .link import FAULTS, RECONNECT_S, TIMEOUT_S, Link
-from .scripts import with_file_names
+from .scripts import may_share_a_script, with_file_names
 
 # Small enough that moves never wait long behind a crowd of hellos.
 _MOST_CALLS = 100
 _MOST_ITEMS = 1000
 
 log = structlog.get_logger()
-
-
-@dataclass(slots=True)
-class _Call:
-    function: str
-    args: bytes
-    reply: "asyncio.Future[bytes]"
-
-    def answer(self, reply: bytes, retried: bool) -> None:
-        if self.reply.done():
-            return
-        if b'"refused":' in reply and "refused" in (found := from_json(reply)):
-            refusal = Refusal(ErrorCode(found.pop("refused")), **found)
-            # The first try may be the very reason that the second was turned away.
-            self.reply.set_exception(StoreUnavailable() if retried else refusal)
-        else:
-            self.reply.set_result(reply)
-
-    def fail(self) -> None:
-        if not self.reply.done():
-            self.reply.set_exception(StoreUnavailable())
-
-
-@dataclass(slots=True)
-class _CombinedCall:
-    """Many callers' items in one call, whose reply is a list with an answer for each."""
-
-    function: str
-    items: list[object] = field(default_factory=list)
-    answers: "list[asyncio.Future[Any]]" = field(default_factory=list)
-
-    @property
-    def args(self) -> bytes:
-        return to_json({"items": self.items})
-
-    def answer(self, reply: bytes, retried: bool) -> None:
-        for answer, value in zip(self.answers, from_json(reply), strict=True):
-            if not answer.done():
-                answer.set_result(value)
-
-    def fail(self) -> None:
-        for answer in self.answers:
-            if not answer.done():
-                answer.set_exception(StoreUnavailable())
 
 
 class Batcher:
@@ -81,8 +35,8 @@ class Batcher:
         self.faults = 0
         self._link = link
         self._loop = asyncio.get_running_loop()
-        self._calls: deque[_Call] = deque()
-        self._combined: deque[_CombinedCall] = deque()
+        self._calls: deque[Call] = deque()
+        self._combined: deque[CombinedCall] = deque()
         self._work = asyncio.Event()
         self._gathering = Gathering()
 
@@ -108,7 +62,8 @@ class Batcher:
         """A script's JSON reply. An urgent call goes ahead of those that are waiting."""
         if not self.up:
             raise StoreUnavailable
-        call = _Call(function, to_json(_without_none(args)), self._loop.create_future())
+        sent = to_json(_without_none(args))
+        call = Call(function, sent, self._loop.create_future(), may_share_a_script(function))
         (self._calls.appendleft if urgent else self._calls.append)(call)
         self._work.set()
         return await call.reply
@@ -120,7 +75,7 @@ class Batcher:
         self._gathering.senders.add(sender)
         last = self._combined[-1] if self._combined else None
         if last is None or last.function != function or len(last.items) == _MOST_ITEMS:
-            self._combined.append(last := _CombinedCall(function))
+            self._combined.append(last := CombinedCall(function))
             self._work.set()
         last.items.append(item)
         last.answers.append(answer := self._loop.create_future())
@@ -155,12 +110,15 @@ class Batcher:
             if (pause_s := self._gathering.pause_s()) and not is_behind:
                 await asyncio.sleep(pause_s)
 
-    def _next_batch(self) -> list[_Call | _CombinedCall]:
-        batch: list[_Call | _CombinedCall] = [self._combined.popleft()] if self._combined else []
-        batch += [self._calls.popleft() for _ in range(min(len(self._calls), _MOST_CALLS))]
-        return batch
+    def _next_batch(self) -> Batch:
+        batch: Batch = [self._combined.popleft()] if self._combined else []
+        calls = [self._calls.popleft() for _ in range(min(len(self._calls), _MOST_CALLS))]
+        if len(reads := [call for call in calls if call.may_share]) < 2:
+            return [*batch, *calls]
+        batch += [call for call in calls if not call.may_share]
+        return [*batch, Reads(reads, try_again=self._calls.appendleft)]
 
-    async def _send(self, batch: list[_Call | _CombinedCall]) -> tuple[list[Any], bool]:
+    async def _send(self, batch: Batch) -> tuple[list[Any], bool]:
         """The replies, and whether they are those of a second try."""
         commands = [self._link.command(call.function, call.args) for call in batch]
         try:
@@ -175,7 +133,7 @@ class Batcher:
         await self._link.connect()
         self.up = True
 
-    async def _wait_for_redis(self, error: Exception, batch: list[_Call | _CombinedCall]) -> None:
+    async def _wait_for_redis(self, error: Exception, batch: Batch) -> None:
         """Fail what waits, so that nothing piles up while Redis is away, and connect again."""
         self.up = False
         self._count_fault()

@@ -2,7 +2,8 @@
 
 `FEATURE/lua/NAME.lua` is the module `FEATURE.NAME`. It returns a table of functions, and loads
 others with `require`. A call names one function, as in `rooms.requests.join`. That gets the call's
-arguments as a table, and returns a table that comes back as JSON. `THIS_NODE` is the caller's id.
+arguments as a table, and returns a table that comes back as JSON, or text that comes back as it is.
+`THIS_NODE` is the caller's id.
 
 A function whose name begins with `read_` runs under Redis's `no-writes` flag.
 """
@@ -36,7 +37,7 @@ local module, name = ARGV[1]:match('(.+)%.(.+)')
 local reply = require(module)[name](cjson.decode(ARGV[2]))
 local notify = require('storage.notify')
 if getmetatable(notify) ~= NOT_LOADED then notify.publish() end
-return cjson.encode(reply)
+return type(reply) == 'string' and reply or cjson.encode(reply)
 """
 
 
@@ -103,6 +104,11 @@ _NEEDED_WHEN_FULL = ("storage.format.", "storage.clock.count_restart", "archivin
 
 def is_reading(function: str) -> bool:
     return ".read_" in function
+
+
+def may_share_a_script(function: str) -> bool:
+    """A race that is lent from the archive would stay lent to the reads that follow."""
+    return is_reading(function) and function != "storage.archive.read_with"
 
 
 def script_for(function: str, for_operator: bool = False) -> Script:
