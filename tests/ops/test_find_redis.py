@@ -58,6 +58,22 @@ def test_one_that_is_too_old_is_passed_over(offline):
     assert find_redis() == valkey
 
 
+def test_one_that_ctrl_c_interrupts_is_asked_again(offline):
+    program = offline / "bin" / "redis-server"
+    program.write_text(
+        f"""#!{sys.executable}
+import pathlib, signal
+if not (asked := pathlib.Path(__file__ + ".asked")).exists():
+    asked.touch()
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    signal.raise_signal(signal.SIGINT)
+print("Redis server v=8.2.1")
+"""
+    )
+    program.chmod(0o755)
+    assert find_redis() == program
+
+
 def test_with_none_the_error_names_the_ways_to_get_one(offline):
     with pytest.raises(StartupError, match=r"no network.*on PATH.*conda-forge.*--redis-url"):
         find_redis()

@@ -71,8 +71,8 @@ def test_impatient_ctrl_c_while_it_starts(in_terminal, workers, children):
         seen.update(descendants(server))
         os.killpg(server.pid, signal.SIGINT)
         time.sleep(0.01)
-    assert "Traceback" not in server.communicate()[1]
-    assert server.returncode == 0
+    _, log = server.communicate()
+    assert server.returncode == 0 and "Traceback" not in log, log
     assert not any(map(is_alive, seen))
 
 

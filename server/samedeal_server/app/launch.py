@@ -10,6 +10,7 @@ from samedeal_server import logs
 from samedeal_server.app.listener import browser_address, listen
 from samedeal_server.app.process import check_open_files, run_until_stopped
 from samedeal_server.app.settings import Settings
+from samedeal_server.errors import StartupError
 from samedeal_server.storage.embedded.server import default_data_dir, embedded_redis
 
 log = structlog.get_logger()
@@ -48,7 +49,12 @@ async def _serve(settings: Settings, stop: asyncio.Event) -> None:
                         flush=True,
                     )
 
-        await serve(settings, redis_url, sock, stop, ready)
+        try:
+            await serve(settings, redis_url, sock, stop, ready)
+        except StartupError:
+            # The same Ctrl-C can end a child in the instant before it leaves our process group.
+            if not stop.is_set():
+                raise
     log.info("server_stopped")
 
 

@@ -3,6 +3,7 @@
 import fcntl
 import re
 import shutil
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -42,11 +43,15 @@ class Release(NamedTuple):
 def release_of(program: Path) -> Release | None:
     """What the program says it is, or None if it doesn't run."""
     try:
-        banner = subprocess.run(
+        asked = subprocess.run(
             [program, "--version"], capture_output=True, text=True, errors="replace", timeout=30
-        ).stdout
+        )
     except (OSError, subprocess.TimeoutExpired):
         return None
+    if asked.returncode in (-signal.SIGINT, -signal.SIGHUP):
+        # That was meant for the server. Taken for an answer, it would get a good Redis deleted.
+        return release_of(program)
+    banner = asked.stdout
     found = re.search(r"v=(\d+)\.(\d+)", banner)
     if found is None:
         return None
