@@ -69,8 +69,7 @@ class Reads:
 
     @property
     def args(self) -> bytes:
-        pairs = (b'["%b",%b]' % (call.function.encode(), call.args) for call in self.calls)
-        return b"[%b]" % b",".join(pairs)
+        return to_json([(call.function, call.args) for call in self.calls])
 
     def answer(self, reply: bytes, retried: bool) -> None:
         for call, line in zip(self.calls, reply.split(b"\n"), strict=True):

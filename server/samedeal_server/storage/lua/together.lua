@@ -4,10 +4,10 @@ local together = {}
 
 local function reply_to(name, args)
   local module, field = name:match('(.+)%.(.+)')
-  return cjson.encode(require(module)[field](args))
+  return cjson.encode(require(module)[field](cjson.decode(args)))
 end
 
--- `calls` is a list of {function, arguments}. Returns a line for each: its JSON, or nothing if it failed.
+-- `calls` is a list of {function, arguments as JSON}. Each gets a line: its reply, or nothing if it failed.
 function together.read_all(calls)
   local lines = {}
   for i, call in ipairs(calls) do
