@@ -1,9 +1,13 @@
 """A live race whose keys are damaged is voided, and nothing else suffers."""
 
+import asyncio
 import json
 
 import pytest
 
+from samedeal_server.races.shapes import RaceState
+from samedeal_server.races.voiding import voiding_if_damaged
+from samedeal_server.storage.store import store_for_operator
 from tests.events.evening import event_when, organise, play, points
 from tests.features.conftest import Club
 from tests.rig.races import in_room, ranked, secret_line, verified
@@ -98,6 +102,23 @@ async def test_a_log_that_only_the_rules_or_a_count_can_fault_is_found_when_read
     if found_by == "settling":
         await ada.stop()
     await is_voided(await join(club, token=ada.token), ada.race)
+
+
+@pytest.mark.parametrize("how", ["deleted", "a list", {"seats": "{"}], ids=str)
+async def test_all_who_find_the_damage_at_once_read_the_voided_race(redis, server, join, how):
+    ada = await join(server)
+    await ada.begin("practice", game="bobby")
+    # A node's patrol might find the damage first.
+    server.stop()
+    spoil(redis.db, key_of("race", ada), how)
+
+    async with store_for_operator(redis.url) as store:
+
+        def read():
+            return store.fetch(RaceState, "races.state.read_for_watcher", race=ada.race, known={})
+
+        readers = [voiding_if_damaged(store, ada.race, read) for _ in range(3)]
+        assert all(state.voided for state in await asyncio.gather(*readers))
 
 
 async def test_a_room_goes_on_to_its_next_race(club, join):

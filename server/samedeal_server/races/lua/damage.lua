@@ -70,8 +70,8 @@ function damage.of(race)
   return not is_whole and (type(cause) == 'table' and cause.err or cause) or nil
 end
 
-function damage.read_damage(args)
-  return {cause = damage.of(args.race), voided = redis.pcall('HEXISTS', races.key(args.race), 'voided') == 1}
-end
+function damage.is_voided(race) return redis.pcall('HEXISTS', races.key(race), 'voided') == 1 end
+
+function damage.read_damage(args) return {cause = damage.of(args.race), voided = damage.is_voided(args.race)} end
 
 return damage

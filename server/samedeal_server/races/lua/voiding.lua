@@ -65,7 +65,10 @@ function voiding.check(race, cause)
 end
 
 -- `args.cause` is damage that only a node can see, such as a move that the rules don't allow.
-function voiding.void_if_damaged(args) return {voided = voiding.check(args.race, args.cause)} end
+-- The reply is `voided` also if another who found the damage came first.
+function voiding.void_if_damaged(args)
+  return {voided = voiding.check(args.race, args.cause) or damage.is_voided(args.race)}
+end
 
 -- Look at a few races, so that damage is found even where nobody plays.
 function voiding.patrol(count)
