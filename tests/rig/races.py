@@ -7,6 +7,8 @@ from samedeal_protocol.games import get_game
 from samedeal_protocol.messages import Record
 from samedeal_protocol.verify import verify
 
+from .waiting import next_millisecond
+
 # Tests that are slow for each game take the first two, or those and one of each other family with
 # cards face down. tests/features/test_games.py takes every game through every feature.
 FIRST_GAMES = ("bobby", "blondes_and_brunettes")
@@ -30,9 +32,10 @@ def secret_seed(redis, race):
 
 
 async def ranked(first, second, game="bobby"):
-    """Queue two players, and wait until both have the board."""
-    for player in first, second:
-        await player.do("queue", game=game)
+    """Queue two players, who are seated in this order, and wait until both have the board."""
+    await first.do("queue", game=game)
+    await next_millisecond()
+    await second.do("queue", game=game)
     starts = [await player.dealt() for player in (first, second)]
     assert starts[0]["race"] == starts[1]["race"]
     return starts[0]

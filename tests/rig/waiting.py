@@ -26,3 +26,10 @@ async def eventually(condition, what="a condition", patience_s=PATIENCE_S):
             return value
         assert time.monotonic() < deadline, f"waited {patience_s} s for {what}"
         await asyncio.sleep(_POLL_S)
+
+
+async def next_millisecond():
+    """Stored times are whole milliseconds, so steps within one have no order."""
+    began = time.time_ns() // 1_000_000
+    while time.time_ns() // 1_000_000 == began:
+        await asyncio.sleep(0)
