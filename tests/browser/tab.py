@@ -184,7 +184,9 @@ class Tab:
         await self.settled()
 
     async def stop(self):
+        """Wait until the server has the stop, since leaving the page before that takes it back."""
         await self.click("Stop", "Stop and keep my score")
+        await expect(self.page.get_by_role("dialog", name="Stop here?")).to_have_count(0)
 
     async def invite(self, name=""):
         """Open a room from the home page, and return its link."""

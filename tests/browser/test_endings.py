@@ -78,8 +78,7 @@ async def test_a_silent_loss_is_noticed_and_what_it_cost_is_told(server, redis, 
             assert await tab.page.evaluate(_TENTHS_TO_NOTICE) <= 30
             await tab.sees(re.compile(r"Time left to reconnect: 0:\d\d"))
             await tab.tap_stock(5)
-            await tab.stop()
-            await tab.click("Play on")
+            await tab.click("Stop", "Stop and keep my score", "Play on")
         await tab.sees("Run resumed.")
         await tab.play(["draw"] * 51 + ["redeal"])
         await tab.settled()
