@@ -93,8 +93,10 @@ class Tab:
         return button.or_(link)
 
     async def click(self, *names):
+        """A page that is being left stays in sight, and may have a control of the same name."""
+        current = self.page.locator(':not(#page[aria-busy="true"] *)')
         for name in names:
-            await self.control(name).click()
+            await self.control(name).and_(current).click()
 
     async def double_tap(self, name):
         """The second click comes a moment later, on whatever is there by then."""

@@ -116,6 +116,7 @@ async def test_an_evening_with_a_projector(start_server, redis, open_tab, join):
 
     # She sits out round 2, and the projector is reloaded in the middle of it.
     await ada.click("Back to the event", "Pause")
+    await ada.sees("You are paused")
     await ada.page.reload()
     await ada.sees("You are paused")
     await host.click("Start round 2")
