@@ -6,6 +6,7 @@ import pytest
 from playwright.async_api import expect
 
 from tests.browser.delay import DelayProxy
+from tests.browser.tab import DESKTOP, PHONE
 from tests.rig.races import secret_line
 
 # What a page of one release gets when it asks a later one for a module.
@@ -122,3 +123,23 @@ async def test_the_site_can_be_installed_from_any_page(page, shared_server, open
         image = await (await tab.page.request.get(icon["url"])).body()
         assert "{}x{}".format(*struct.unpack(">II", image[16:24])) == icon["sizes"]
     assert {icon["sizes"] for icon in manifest["icons"]} == {"192x192", "512x512"}
+
+
+_NOTE_TOPS = """window.tops = { first: [], last: [] };
+    new MutationObserver(() => {
+        const rows = [...document.querySelectorAll(".tile .actions")];
+        if (!rows.length) return;
+        tops.first.push(rows[0].getBoundingClientRect().top);
+        tops.last.push(rows.at(-1).getBoundingClientRect().top);
+    }).observe(document, { subtree: true, childList: true })"""
+
+
+@pytest.mark.parametrize("viewport", [DESKTOP, PHONE], ids=["desktop", "phone"])
+async def test_buttons_stay_under_a_finger_as_the_daily_arrives(shared_server, open_tab, viewport):
+    tab = await open_tab(f"{shared_server.http}/rules", viewport=viewport)
+    await tab.page.add_init_script(_NOTE_TOPS)
+    await tab.page.goto(shared_server.http)
+    button = await tab.control("Play the daily").bounding_box()
+    # The line with the time left may wrap at one hour of the day and not at another.
+    for tops in (await tab.page.evaluate("tops")).values():
+        assert max(tops) - min(tops) < button["height"] / 2

@@ -22,6 +22,7 @@ import {
 
 const DAY_MS = 86_400_000;
 const SQUARES = 10;
+const ONE_ATTEMPT = "One deal for everyone, and one attempt each.";
 
 /**
  * It names no card and no move, so it spoils nothing.
@@ -83,13 +84,25 @@ function attempt(session, game, info, unfinished) {
   if (race) return ["You have had today's attempt, and it isn't on the leaderboard.", null];
   const minutes = plural(Math.round(time_limit_s / 60), "minute");
   return [
-    `One deal for everyone, and one attempt each. Its ${minutes} run on if you leave.`,
+    `${ONE_ATTEMPT} Its ${minutes} run on if you leave.`,
     button(
       "Play the daily",
       async () => (await offerLesson(game)) && session.start({ type: "daily", game: game.id }),
     ),
   ];
 }
+
+/** Unseen words take the room of the answer, so that no button moves from under a finger. */
+const placeholder = () => [
+  h("p", "", ONE_ATTEMPT, h("span", "filler", " Its 00 minutes run on if you leave.")),
+  h(
+    "p",
+    "facts filler",
+    h("b", "", "Streak"),
+    h("small", "", "Next deal at 00:00 AM your time · 00 h 00 min left"),
+  ),
+  actions(h("span", "button filler", "Play")),
+];
 
 /**
  * @param {Session} session
@@ -133,5 +146,5 @@ export function dailyTile(session, game, until) {
       },
     );
   }
-  return liveAnswer(reading, draw, h("p", "", "One deal for everyone, and one attempt each."));
+  return liveAnswer(reading, draw, placeholder());
 }
